@@ -1,0 +1,15 @@
+//! A local online judge. `docs/architecture.md` explains the layers; imports point only downward.
+
+pub mod report;
+
+pub mod event;
+
+pub mod problem;
+
+pub mod compare;
+
+pub mod spec;
+
+pub mod model;
+
+pub mod text;

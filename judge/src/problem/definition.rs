@@ -1,0 +1,155 @@
+//! What a problem is, whatever format it came in.
+
+use std::{path::PathBuf, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use super::Scoring;
+use crate::{
+    compare,
+    model::{Expectation, Finding, Limits},
+};
+
+/// Every path in it starts with `root` as the user spelled it, and really lies inside that folder.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The folder's name.
+    pub name: String,
+    pub root: PathBuf,
+    pub limits: Limits,
+    /// Set when the time limit is not stated, and comes from timing the submissions.
+    pub derived_time_limit: Option<DerivedTimeLimit>,
+    /// For the checker, interactor, validators and generators.
+    pub helper_limits: Limits,
+    /// A key of the language table's profiles, such as `boj`.
+    pub profile: Option<String>,
+    /// Cases are fed byte for byte, not cleaned as text.
+    pub raw_data: bool,
+    /// The stored cases, in judging order.
+    pub cases: Vec<Case>,
+    /// Cases that are built on demand. They are judged after the stored ones, in this order.
+    pub recipes: Vec<Recipe>,
+    /// The file that pins the hashes of the generated cases, in formats that have one.
+    pub lock_file: Option<PathBuf>,
+    /// Where `add` and `stress --save` put a case. None for a package, which is never written to.
+    pub new_cases: Option<CaseFolder>,
+    /// Applies when there is no checker and no interactor.
+    pub compare: compare::Rules,
+    /// All must accept. After a testlib interactor, they check what it wrote.
+    pub checkers: Vec<Helper>,
+    pub interactor: Option<Helper>,
+    /// File names that solutions use in place of the standard streams.
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+    pub reference: Option<Source>,
+    pub submissions: Vec<Submission>,
+    pub validators: Vec<Helper>,
+    /// Programs that take a seed as their first argument, for `stress`.
+    pub generators: Vec<Source>,
+    pub scoring: Option<Scoring>,
+    /// Remarks from loading, such as a validator that cannot run here.
+    pub findings: Vec<Finding>,
+}
+
+/// The limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DerivedTimeLimit {
+    pub multiplier: f64,
+    pub resolution: Duration,
+    /// Time every submission that may not be TLE, not only the accepted ones.
+    pub counts_wrong_submissions: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Case {
+    /// Unique in its problem, with `/` between folders.
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: Option<PathBuf>,
+    /// Replaces the problem's comparison.
+    pub compare: Option<compare::Rules>,
+    /// Follow the protocol's own arguments, for checkers and the interactor.
+    pub checker_args: Vec<String>,
+    pub validator_args: Vec<String>,
+    pub solution_args: Vec<String>,
+    /// Copied into the solution's working folder.
+    pub files: Vec<PathBuf>,
+    /// The testlib `points` that make this case fully correct. 1 if not given.
+    pub full_points: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    pub name: String,
+    pub maker: Maker,
+}
+
+#[derive(Clone, Debug)]
+pub enum Maker {
+    Program { source: Source, args: Vec<String> },
+}
+
+/// A new case NAME is `inputs/NAME.<input_extension>` with `answers/NAME.<answer_extension>`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CaseFolder {
+    pub inputs: PathBuf,
+    pub input_extension: String,
+    pub answers: PathBuf,
+    pub answer_extension: String,
+}
+
+/// A program before it is built.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Source {
+    /// A source file, a folder of sources or an executable.
+    pub path: PathBuf,
+    /// Local headers and modules may come from this folder and no other: for a source that a
+    /// problem names, the problem's root.
+    pub project: PathBuf,
+    /// A key of the language table, where the extension does not say.
+    pub language: Option<String>,
+    /// The main file of a folder of sources, relative to it.
+    pub entry: Option<PathBuf>,
+    /// More folders to look for headers in.
+    pub include: Vec<PathBuf>,
+    /// A folder whose subfolder for the language (else `default`) is copied over the sources.
+    pub overlay: Option<PathBuf>,
+    /// A folder's `build` and `run` scripts, if any, say how to build it.
+    pub scripted: bool,
+    /// Values for `{{name}}` in the sources.
+    pub constants: Vec<(String, String)>,
+    /// Set when `path` is this binary of the user's own cargo package, and cargo builds it.
+    pub cargo: Option<CargoBinary>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CargoBinary {
+    /// The folder that holds the package's `Cargo.toml`.
+    pub package: PathBuf,
+    pub name: String,
+}
+
+/// A checker, an interactor or a validator.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Helper {
+    pub source: Source,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Icpc,
+    Boj,
+    Cms,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Submission {
+    /// Its path relative to the problem.
+    pub name: String,
+    pub source: Source,
+    pub expectation: Expectation,
+}

@@ -1,0 +1,121 @@
+//! Bytes on their way in from people's files, and on their way out to people's eyes.
+
+use std::{borrow::Cow, fmt::Write, fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+use encoding_rs::{Encoding, UTF_8};
+
+use crate::model::Bytes;
+
+/// The most that a settings file or a source file may hold.
+pub const DOCUMENT_LIMIT: Bytes = Bytes::mib(16);
+
+/// The text as a Unix editor would have saved it: no BOM, UTF-8 for UTF-16, LF for CRLF, and a
+/// final newline. Other bytes stay as they are.
+pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
+    let mut text = match Encoding::for_bom(bytes) {
+        Some(_) => Cow::Owned(UTF_8.decode(bytes).0.into_owned().into_bytes()),
+        None => Cow::Borrowed(bytes),
+    };
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.to_mut().push(b'\n');
+    }
+    if text.contains_str("\r\n") {
+        text = Cow::Owned(text.replace("\r\n", "\n"));
+    }
+    text
+}
+
+/// Reads a settings file or a source file, cleaned.
+pub fn read_document(path: &Path) -> Result<Vec<u8>> {
+    let read = || {
+        // Opening a FIFO would wait for ever.
+        ensure!(path.metadata()?.is_file(), "it is not a regular file");
+        let mut bytes = Vec::new();
+        File::open(path)?.take(DOCUMENT_LIMIT.0 + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= DOCUMENT_LIMIT.0, "it is larger than {DOCUMENT_LIMIT}");
+        Ok(clean(&bytes).into_owned())
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// [`read_document`] as a string.
+pub fn read_text(path: &Path) -> Result<String> {
+    Ok(String::from_utf8_lossy(&read_document(path)?).into_owned())
+}
+
+/// One line that is safe on a terminal and in XML: whatever is invalid, invisible or a control
+/// character becomes an escape such as `\xFF` or `\u{200B}`. Applying it twice changes nothing more.
+pub fn visible(bytes: impl AsRef<[u8]>) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.as_ref().utf8_chunks() {
+        for character in chunk.valid().chars() {
+            let _ = match character {
+                '\t' | '\r' | '\n' => write!(shown, "{}", character.escape_default()),
+                _ if character.is_ascii_control() => write!(shown, "\\x{:02X}", character as u32),
+                _ if is_invisible(character) => write!(shown, "\\u{{{:04X}}}", character as u32),
+                _ => shown.write_char(character),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(shown, "\\x{byte:02X}");
+        }
+    }
+    shown
+}
+
+/// [`visible`] for a message of several lines, whose line breaks stay and whose tabs become spaces.
+pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
+    let lines = bytes.as_ref().trim_ascii_end().lines();
+    lines.map(|line| visible(line.replace("\t", "    "))).collect::<Vec<_>>().join("\n")
+}
+
+fn is_invisible(character: char) -> bool {
+    character.is_control()
+        || (character.is_whitespace() && character != ' ')
+        || matches!(
+            character,
+            '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}'
+                | '\u{2060}'..='\u{206F}' | '\u{3164}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
+}
+
+/// "1 case", "2 cases".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let likeness = |candidate: &&str| strsim::jaro_winkler(word, candidate);
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cleans_text_as_windows_saves_it() {
+        let utf16: Vec<u8> =
+            "\u{FEFF}1 가\r\n2".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for saved in [
+            "1 가\r\n2\r\n".as_bytes(),
+            "\u{FEFF}1 가\n2\n".as_bytes(),
+            "1 가\n2".as_bytes(),
+            &utf16,
+        ] {
+            assert_eq!(clean(saved).as_bstr(), "1 가\n2\n");
+        }
+        assert_eq!(clean(b"").as_bstr(), "");
+        assert_eq!(*clean(b"\xB0\xA1\n"), *b"\xB0\xA1\n");
+    }
+
+    #[test]
+    fn shows_what_a_terminal_would_hide_or_obey() {
+        let shown = visible(b"\xFF\0\x1b[2J\t\xC2\xA0\xEA\xB0\x80");
+        assert_eq!(shown, r"\xFF\x00\x1B[2J\t\u{00A0}가");
+        assert_eq!(visible(&shown), shown);
+    }
+}
