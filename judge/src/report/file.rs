@@ -1,0 +1,37 @@
+//! Reports that are written whole, once the run has finished.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::Target;
+use crate::event::{Event, Reporter};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Json,
+    Junit,
+    Html,
+}
+
+pub struct FileReport {
+    format: Format,
+    target: Target,
+}
+
+impl FileReport {
+    /// Fails now, before any work is done, if the target cannot be written.
+    pub fn create(format: Format, target: &Path) -> Result<Self> {
+        Ok(Self { format, target: Target::create(target)? })
+    }
+}
+
+impl Reporter for FileReport {
+    fn report(&mut self, event: Event<'_>) -> Result<()> {
+        let Event::Finished(results) = event else { return Ok(()) };
+        match self.format {
+            Format::Json => self.target.write_json(results),
+            Format::Junit | Format::Html => anyhow::bail!("only JSON reports can be written"),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Where a report is written.
+
+use std::{
+    fmt::Write as _,
+    fs::{File, Permissions},
+    io::{self, BufWriter, Write},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::{Serializer, ser::Formatter};
+use tempfile::NamedTempFile;
+
+use super::escape::replace_command_brackets;
+
+/// A place that was found writable before the work began.
+pub struct Target {
+    name: PathBuf,
+    place: Place,
+}
+
+enum Place {
+    Stdout,
+    /// A device, a FIFO or an inherited descriptor, which must not be replaced.
+    Stream(File),
+    /// Replaced in one step, so that it never holds part of a report.
+    File(PathBuf),
+}
+
+impl Target {
+    /// `-` is stdout. An existing file stays as it is until `write` succeeds.
+    pub fn create(path: &Path) -> Result<Self> {
+        let place = Place::open(path).with_context(|| cannot_write(path))?;
+        Ok(Self { name: path.to_owned(), place })
+    }
+
+    /// Whether a report written to `path` needs stdout to itself.
+    pub fn is_stdout(path: &Path) -> bool {
+        ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
+    }
+
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let buffered = |output: &mut dyn Write| {
+            let mut output = BufWriter::with_capacity(1 << 16, output);
+            write(&mut output).and_then(|()| output.flush())
+        };
+        match &mut self.place {
+            Place::Stdout => ignore_closed_pipe(buffered(&mut io::stdout().lock())),
+            Place::Stream(stream) => ignore_closed_pipe(buffered(stream)),
+            Place::File(path) => draft_beside(path).and_then(|mut draft| {
+                buffered(draft.as_file_mut())?;
+                if let Ok(old) = path.metadata() {
+                    draft.as_file().set_permissions(old.permissions())?;
+                }
+                draft.persist(path).map(drop).map_err(|failure| failure.error)
+            }),
+        }
+        .with_context(|| cannot_write(&self.name))
+    }
+
+    /// Writes one line of JSON that is also safe in a terminal and a CI log.
+    pub fn write_json(&mut self, value: &impl Serialize) -> Result<()> {
+        self.write(|output| {
+            value.serialize(&mut Serializer::with_formatter(&mut *output, InertJson))?;
+            output.write_all(b"\n")
+        })
+    }
+}
+
+impl Place {
+    fn open(path: &Path) -> io::Result<Self> {
+        if Target::is_stdout(path) {
+            return Ok(Self::Stdout);
+        }
+        let path = match File::options().append(true).open(path) {
+            Ok(file) => {
+                let is_descriptor =
+                    ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+                if is_descriptor || !file.metadata()?.is_file() {
+                    return Ok(Self::Stream(file));
+                }
+                path.canonicalize()?
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            Err(error) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(error),
+            Err(_) => std::path::absolute(path)?,
+        };
+        draft_beside(&path)?;
+        Ok(Self::File(path))
+    }
+}
+
+fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(path.parent().unwrap_or(path))
+        // The draft's random name would only puzzle.
+        .map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+            kind => kind.into(),
+        })
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write the report {}", path.display())
+}
+
+/// A reader such as `head` may leave early; that says nothing about the solutions.
+pub(super) fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Escapes more than JSON demands, which leaves the values as they were.
+struct InertJson;
+
+impl Formatter for InertJson {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        if !fragment.contains(|character: char| character == '#' || character.is_control()) {
+            return writer.write_all(fragment.as_bytes());
+        }
+        let mut escaped = String::new();
+        for character in fragment.chars() {
+            let _ = match character.is_control() {
+                true => write!(escaped, "\\u{:04X}", character as u32),
+                false => escaped.write_char(character),
+            };
+        }
+        writer.write_all(replace_command_brackets(escaped, r"\u005B").as_bytes())
+    }
+}
