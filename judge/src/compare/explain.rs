@@ -62,6 +62,8 @@ struct Found {
     cut_end: bool,
     /// The byte after `token`.
     next: Option<u8>,
+    /// No other token follows on its line.
+    ends_line: bool,
 }
 
 impl Found {
@@ -82,7 +84,9 @@ impl Found {
         let bytes: Vec<_> = stream.bytes_while(|b| !is_space(b)).take(4 * QUOTED + 1).collect();
         let token = first_characters(&bytes, QUOTED).to_vec();
         let cut_end = token.len() < bytes.len();
-        Self { offset, token, cut_start: depth > 0, cut_end, next: stream.peek() }
+        let next = stream.peek();
+        let ends_line = stream.skip_to_line_end();
+        Self { offset, token, cut_start: depth > 0, cut_end, next, ends_line }
     }
 
     fn space(&self) -> Option<u8> {
@@ -126,6 +130,9 @@ fn whitespace_hint(wanted: &Found, got: &Found, at_line_start: bool) -> String {
         (_, Some(b'\n')) if at_line_start => "the output has an extra blank line".to_owned(),
         (Some(b'\n'), _) if at_line_start => "a blank line is missing".to_owned(),
         (Some(b'\n'), None) if got.token.is_empty() => "the last line break is missing".to_owned(),
+        (Some(b'\n'), Some(b' ')) if got.ends_line => {
+            "there is a space at the end of the line".to_owned()
+        }
         _ if at_line_start => "the line is indented differently".to_owned(),
         (None, _) => format!("the output has {} too many", got.describe()),
         (_, None) => format!("{} is missing", wanted.describe()),
@@ -136,7 +143,7 @@ fn whitespace_hint(wanted: &Found, got: &Found, at_line_start: bool) -> String {
 
 fn shortfall_hint(actual: &mut Stream) -> &'static str {
     actual.seek(0);
-    actual.skip_to(super::skim::gap_end);
+    actual.skip_gap();
     match (actual.peek(), actual.offset()) {
         (None, 0) => "the output is empty",
         (None, _) => "the output holds only whitespace",

@@ -83,8 +83,8 @@ impl<'a> Texts<'a> {
         let start = self.offsets();
         let parting = spacing
             .difference(self.expected.bytes_while(is_space), self.actual.bytes_while(is_space));
-        self.expected.skip_to(skim::gap_end);
-        self.actual.skip_to(skim::gap_end);
+        self.expected.skip_gap();
+        self.actual.skip_gap();
         parting.map(|(expected, actual)| (start.0 + expected, start.1 + actual))
     }
 

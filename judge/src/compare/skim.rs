@@ -6,7 +6,7 @@
 
 use super::{
     Rules, number,
-    spacing::{Spacing, is_space},
+    spacing::{Spacing, gap_end, is_space},
 };
 
 /// How many bytes of each buffer match. They start and end at the edge of a token on both sides.
@@ -61,11 +61,6 @@ fn matching_token(rules: &Rules, expected: &[u8], actual: &[u8]) -> Option<(usiz
     }
     let (wanted, got) = (&expected[..token_end(expected)?], &actual[..token_end(actual)?]);
     (rules.ignore_case && wanted.eq_ignore_ascii_case(got)).then_some((wanted.len(), got.len()))
-}
-
-#[inline]
-pub fn gap_end(bytes: &[u8]) -> Option<usize> {
-    bytes.iter().position(|&byte| !is_space(byte))
 }
 
 #[inline]

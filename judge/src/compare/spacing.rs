@@ -10,6 +10,11 @@ pub fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+#[inline]
+pub fn gap_end(bytes: &[u8]) -> Option<usize> {
+    bytes.iter().position(|&byte| !is_space(byte))
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Spacing {
     Any,

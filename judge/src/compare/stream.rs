@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Read, Seek};
 
-use super::spacing::is_space;
+use super::spacing::{gap_end, is_space};
 
 /// Both buffers fit in the processor's cache.
 const BUFFER_BYTES: usize = 64 * 1024;
@@ -100,6 +100,16 @@ impl<'a> Stream<'a> {
                 count => self.advance(count),
             }
         }
+    }
+
+    pub fn skip_gap(&mut self) {
+        self.skip_to(gap_end);
+    }
+
+    /// Skips whitespace within the line, and says whether the line ends there.
+    pub fn skip_to_line_end(&mut self) -> bool {
+        self.skip_to(|chunk| chunk.iter().position(|&byte| byte == b'\n' || !is_space(byte)));
+        !self.in_token()
     }
 
     pub fn in_token(&mut self) -> bool {

@@ -65,7 +65,7 @@ struct Place {
 
 /// Walks from the start of a line until `stop` holds or the line ends. Gives that place, and the
 /// number of characters before it.
-fn walk(stream: &mut Stream, stop: impl Fn(Place, u64) -> bool) -> (Place, u64) {
+fn walk(stream: &mut Stream, mut stop: impl FnMut(Place, u64) -> bool) -> (Place, u64) {
     let (mut place, mut characters, mut after_space) = (Place::default(), 0, true);
     loop {
         let offset = stream.offset();
@@ -108,14 +108,17 @@ impl Focus {
         let (line, line_starts) = count_lines(stream, offset);
         let start = line_starts.back().copied().unwrap_or(0);
         stream.seek(start);
-        let (place, characters) = walk(stream, |_, at| at >= offset);
+        let fits = !Row::read(stream, false, false).cut_end;
         stream.seek(start);
         let earliest = offset.saturating_sub(LEAD);
-        let (cut, _) = walk(stream, |place, at| {
-            at >= earliest && (place.bytes == 0 || at >= earliest + SLACK as u64)
+        let mut cut = None;
+        let (place, characters) = walk(stream, |place, at| {
+            if at >= earliest && (place.bytes == 0 || at >= earliest + SLACK as u64) {
+                cut.get_or_insert(place);
+            }
+            at >= offset
         });
-        stream.seek(start);
-        let fits = !Row::read(stream, Place::default(), false).cut_end;
+        let cut = cut.unwrap_or_default();
         Self { line, column: characters + 1, place, line_starts, fits, cut }
     }
 }
@@ -158,14 +161,16 @@ impl Side {
             let start = stream.offset();
             walk(stream, |place, _| place >= focus.cut);
             // A neighbour that ends before the cut is shown from its start.
-            let reaches = line == focus.line || stream.peek().is_some_and(|byte| byte != b'\n');
-            stream.seek(start);
-            rows.push(Row::read(stream, if reaches { focus.cut } else { Place::default() }, trim));
+            if line != focus.line && stream.peek().is_none_or(|byte| byte == b'\n') {
+                stream.seek(start);
+            }
+            let cut_start = stream.offset() > start;
+            rows.push(Row::read(stream, cut_start, trim));
             stream.skip_to(|chunk| memchr(b'\n', chunk));
             stream.next_if(|_| true);
         }
         if trim {
-            stream.skip_to(super::skim::gap_end);
+            stream.skip_gap();
         }
         let more = stream.peek().is_some();
         while trim && !more && rows.pop_if(|row| row.is_blank()).is_some() {}
@@ -192,11 +197,8 @@ struct Row {
 }
 
 impl Row {
-    /// Starts at the start of a line, and stops inside it.
-    fn read(stream: &mut Stream, cut: Place, trim: bool) -> Self {
-        let start = stream.offset();
-        walk(stream, |place, _| place >= cut);
-        let cut_start = stream.offset() > start;
+    /// Leaves the stream in the same line.
+    fn read(stream: &mut Stream, cut_start: bool, trim: bool) -> Self {
         if cut_start {
             stream.finish_character();
         }
@@ -205,7 +207,7 @@ impl Row {
         let mut length = first_characters(&bytes, WIDTH).len();
         stream.seek(start + length as u64);
         if trim {
-            stream.skip_to(|chunk| chunk.iter().position(|&b| b == b'\n' || !is_space(b)));
+            stream.skip_to_line_end();
         }
         let cut_end = stream.peek().is_some_and(|byte| byte != b'\n');
         if cut_end {
