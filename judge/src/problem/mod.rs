@@ -1,7 +1,46 @@
 //! Problems. Each format has one loader that yields a [`Problem`]; nothing later knows the format.
+//!
+//! Loaders run no programs and write nothing. They read through [`folder::Folder`], which refuses
+//! whatever leads outside the problem.
 
+mod cargo;
 mod definition;
+mod find;
+mod folder;
+mod glob;
+mod labels;
+mod native;
+mod pairs;
 mod scoring;
+mod solution;
+
+use std::path::Path;
+
+use anyhow::Result;
 
 pub use definition::*;
+pub use find::{discover, find, find_for_solution, find_here};
+use folder::Folder;
+pub use glob::Glob;
 pub use scoring::{Score, Scoring};
+pub use solution::find_solution;
+
+type Loader = fn(&Folder) -> Result<Problem>;
+
+pub fn load(root: &Path) -> Result<Problem> {
+    let loader = declared_format(root).unwrap_or(native::load);
+    loader(&Folder::open(root)?)
+}
+
+/// Whether the folder is meant as a problem, even a broken one.
+pub fn is_problem(folder: &Path) -> bool {
+    // Stray cases at the top of a repository must not hide its problems.
+    declared_format(folder).is_some()
+        || (!folder.join(find::PROBLEMS).is_dir() && pairs::are_in(folder))
+}
+
+/// The loader for a folder that has one of the files that mark a format.
+fn declared_format(root: &Path) -> Option<Loader> {
+    let has = |name: &str| root.join(name).symlink_metadata().is_ok();
+    has(native::SETTINGS).then_some(native::load)
+}

@@ -1,0 +1,62 @@
+//! `[[generate]]`: cases that are built on demand.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{
+    Native,
+    settings::{Generate, plain},
+};
+use crate::problem::{Maker, Problem, Recipe, folder::plain_file_name};
+
+const MAX_RECIPES: u64 = 10_000;
+const FIRST_SEED: u64 = 1;
+
+impl Native<'_> {
+    pub(super) fn add_recipes(&self, problem: &mut Problem) -> Result<()> {
+        if self.settings.generate.is_empty() {
+            return Ok(());
+        }
+        let mut taken: HashSet<String> = problem.cases.iter().map(|it| it.name.clone()).collect();
+        for table in &self.settings.generate {
+            self.document.at(&table.name, |name| {
+                ensure!(
+                    name.split('/').all(|part| plain_file_name(part).is_ok()),
+                    "{name:?} cannot name a case; write it like \"large\" or \"random/small\""
+                );
+                let count = table.count.unwrap_or(1);
+                ensure!(
+                    (1..=MAX_RECIPES - problem.recipes.len() as u64).contains(&count),
+                    "`count` is at least 1, and a problem generates at most {MAX_RECIPES} cases"
+                );
+                let maker = self.maker(table, problem)?;
+                for index in 0..count {
+                    let name =
+                        table.count.map_or(name.clone(), |_| format!("{name}-{}", index + 1));
+                    ensure!(taken.insert(name.clone()), "there is already a case named {name}");
+                    let seed = table.seed.unwrap_or(FIRST_SEED).wrapping_add(index);
+                    problem.recipes.push(Recipe { name, maker: maker(seed) });
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
+
+    /// How the table makes a case from a seed.
+    fn maker(&self, table: &Generate, problem: &mut Problem) -> Result<Box<dyn Fn(u64) -> Maker>> {
+        let program = table.program.as_ref().context("a generated case needs a `program`")?;
+        let source = self.folder.program(program.get_ref())?;
+        let args: Vec<String> = table.args.iter().flat_map(|args| &args.0).map(plain).collect();
+        let seeded = table.count.is_some() || table.seed.is_some();
+        // `stress` passes the seed alone.
+        if seeded && args.is_empty() && !problem.generators.contains(&source) {
+            problem.generators.push(source.clone());
+        }
+        Ok(Box::new(move |seed| Maker::Program {
+            source: source.clone(),
+            args: seeded.then(|| seed.to_string()).into_iter().chain(args.clone()).collect(),
+        }))
+    }
+}

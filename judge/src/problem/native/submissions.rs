@@ -1,0 +1,119 @@
+//! Submissions, labelled by their folder and by `[labels]`.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{
+    Native,
+    settings::{Label, List},
+};
+use crate::{
+    model::{Expectation, Finding, Severity, Verdict},
+    problem::{
+        Glob, Problem,
+        folder::did_you_mean,
+        labels::{self, Filed, LABELS, PARTIAL, PARTIAL_MARGIN, SUBMISSIONS},
+    },
+};
+
+impl Native<'_> {
+    pub(super) fn add_submissions(&self, problem: &mut Problem) -> Result<()> {
+        let programs = labels::filed_programs(self.folder)?;
+        let max_score = problem.scoring.as_ref().and_then(|scoring| scoring.root.max);
+        let mut expectations: Vec<_> =
+            programs.iter().map(|program| by_folder(&program.label, max_score)).collect();
+
+        // In the order written, so that a later line refines an earlier one.
+        let mut stated: Vec<_> = self.settings.labels.iter().collect();
+        stated.sort_by_key(|(pattern, _)| pattern.span().start);
+        for (pattern, label) in stated {
+            self.document.at(pattern, |pattern| {
+                ensure!(label.score.is_none() || max_score.is_some(), "a score needs subtasks");
+                for position in matching(pattern, &programs)? {
+                    let (folder, expectation) =
+                        (&programs[position].label, &mut expectations[position]);
+                    *expectation = Some(refine(folder, expectation.take(), label)?);
+                }
+                Ok(())
+            })?;
+        }
+
+        for (program, expectation) in programs.into_iter().zip(expectations) {
+            let shown = program.source.path.display();
+            match expectation {
+                Some(expectation) => problem.submissions.push(program.expecting(expectation)),
+                None if program.label.is_empty() => problem.findings.push(Finding::new(
+                    SUBMISSIONS,
+                    Severity::Skipped,
+                    format!("{shown} has no label; move it to a folder such as accepted/"),
+                )),
+                None => bail!(
+                    "{shown} is under the unknown label `{}`{}",
+                    program.label,
+                    did_you_mean(&program.label, LABELS.map(|(label, _)| label))
+                ),
+            }
+        }
+        Ok(())
+    }
+}
+
+fn by_folder(label: &str, max_score: Option<f64>) -> Option<Expectation> {
+    match max_score {
+        Some(max) if label == PARTIAL => {
+            Some(labels::scoring(label, (PARTIAL_MARGIN, max - PARTIAL_MARGIN)))
+        }
+        _ => labels::standard(label),
+    }
+}
+
+fn matching(pattern: &str, programs: &[Filed]) -> Result<Vec<usize>> {
+    let glob = Glob::new(pattern.strip_prefix("submissions/").unwrap_or(pattern))?;
+    let matched: Vec<_> =
+        (0..programs.len()).filter(|&at| glob.covers(&programs[at].name)).collect();
+    ensure!(
+        !matched.is_empty(),
+        "no submission matches `{pattern}`{}",
+        did_you_mean(pattern, programs.iter().map(|program| program.name.as_str()))
+    );
+    Ok(matched)
+}
+
+/// `must` replaces what the folder promised, and `may` and `score` add to it.
+fn refine(folder: &str, before: Option<Expectation>, label: &Label) -> Result<Expectation> {
+    let verdicts = |list: &Option<List<Verdict>>| list.clone().map(|it| it.0).unwrap_or_default();
+    let (must, may) = (verdicts(&label.must), verdicts(&label.may));
+    ensure!(
+        !must.iter().chain(&may).any(|verdict| matches!(verdict, Verdict::Je | Verdict::Na)),
+        "JE and NA say nothing of a solution, so a label cannot ask for them"
+    );
+    let score = match label.score.as_ref().map(|list| &list.0[..]) {
+        None => None,
+        Some(&[score]) if score.is_finite() => Some((score, score)),
+        Some(&[low, high]) if low <= high => Some((low, high)),
+        Some(_) => bail!("write a score like 30, or a range like [30, 60]"),
+    };
+    let mut expectation = match (before, score) {
+        (before, _) if label.must.is_some() => {
+            let score = before.and_then(|before| before.score);
+            Expectation { score, ..Expectation::new(folder, &must, &[]) }
+        }
+        (Some(before), _) => before,
+        (None, Some(range)) if may.is_empty() => labels::scoring(folder, range),
+        (None, _) => Expectation::new(folder, &[], &[]),
+    };
+    expectation.score = score.or(expectation.score);
+    for rule in &mut expectation.rules {
+        rule.permitted.extend(&may);
+        if rule.permitted.contains(&Verdict::Wa) {
+            rule.permitted.push(Verdict::Pe);
+        }
+        if must.contains(&Verdict::Wa) {
+            rule.required.push(Verdict::Pe);
+        }
+        for verdicts in [&mut rule.permitted, &mut rule.required] {
+            verdicts.sort();
+            verdicts.dedup();
+        }
+    }
+    Ok(expectation)
+}

@@ -1,0 +1,233 @@
+//! Cases as plain pairs of files, in the layouts that people have.
+//!
+//! A file's own name says whether it is an input or an answer (`1.in`, `I.1`, `input01.txt`);
+//! failing that, its folder does (`in/` beside `out/`). The two halves then meet by case name.
+
+use std::{
+    collections::HashMap,
+    fs::File,
+    io::Read,
+    ops::ControlFlow,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, bail};
+
+use super::{
+    Case, CaseFolder,
+    folder::{Entry, Folder, natural_order},
+};
+
+pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+const SPLIT_FOLDERS: [(&str, &str); 3] =
+    [("in", "out"), ("input", "output"), ("inputs", "outputs")];
+/// Build systems use `.in` for templates.
+const TEMPLATES: [&str; 5] =
+    ["Makefile.in", "MANIFEST.in", "requirements.in", "config.h.in", "configure.in"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Input,
+    Answer,
+}
+
+/// An input or an answer that has yet to meet the other.
+struct Half {
+    role: Role,
+    name: String,
+    /// Replaces `name` for pairing, where `input1.txt` goes with `output01.txt`.
+    unpadded: Option<String>,
+    entry: Entry,
+}
+
+pub fn load(folder: &Folder) -> Result<Vec<Case>> {
+    let (mut inputs, mut answers) = (Vec::new(), Vec::new());
+    let mut keep = |half: Half| {
+        if half.role == Role::Input { &mut inputs } else { &mut answers }.push(half);
+        ControlFlow::Continue(())
+    };
+    let _ = walk(folder, &folder.root, Place::TOP, &mut keep)?;
+    inputs.sort_by(|a, b| {
+        natural_order(&a.name, &b.name).then_with(|| a.entry.path.cmp(&b.entry.path))
+    });
+
+    let mut cases: Vec<Case> = Vec::with_capacity(inputs.len());
+    let mut positions = HashMap::with_capacity(inputs.len());
+    for Half { name, unpadded, entry, .. } in inputs {
+        folder.check(&entry)?;
+        let twin = cases.last().filter(|last| last.name == name).map(|_| cases.len() - 1);
+        if let Some(twin) = positions.insert(unpadded.unwrap_or(name.clone()), cases.len()).or(twin)
+        {
+            return Err(clash("input", &name, &cases[twin].input, &entry.path));
+        }
+        cases.push(Case { name, input: entry.path, ..Case::default() });
+    }
+    for Half { name, unpadded, entry, .. } in answers {
+        folder.check(&entry)?;
+        let case = positions.get(unpadded.as_ref().unwrap_or(&name)).map(|&at| &mut cases[at]);
+        let compiled = || is_executable_image(&entry.path);
+        match case {
+            None if entry.name == "a.out" || compiled() => {}
+            None => bail!(
+                "{} is an answer without an input; add the input or remove the answer",
+                entry.path.display()
+            ),
+            Some(_) if entry.name == "a.out" && compiled() => {}
+            Some(Case { answer: Some(first), .. }) => {
+                return Err(clash("answer", &name, first, &entry.path));
+            }
+            Some(case) => case.answer = Some(entry.path),
+        }
+    }
+    Ok(cases)
+}
+
+fn clash(role: &str, case: &str, one: &Path, other: &Path) -> anyhow::Error {
+    let (first, second) = (one.min(other).display(), one.max(other).display());
+    anyhow::anyhow!("{first} and {second} are both the {role} of case {case}; remove or rename one")
+}
+
+/// `g++ -o sol.out` makes a file that is named like an answer.
+fn is_executable_image(path: &Path) -> bool {
+    let mut magic = [0; 4];
+    File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
+        && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE")
+}
+
+/// Whether the folder holds any case, even half of one.
+pub fn are_in(root: &Path) -> bool {
+    let Ok(folder) = Folder::open(root) else { return false };
+    // A loose `.out` file is more often a log or a program than an answer.
+    let mut stop = |half: Half| match half.role {
+        Role::Answer if half.entry.path.parent() == Some(&folder.root) => ControlFlow::Continue(()),
+        _ => ControlFlow::Break(()),
+    };
+    match walk(&folder, &folder.root, Place::TOP, &mut stop) {
+        Ok(flow) => flow.is_break(),
+        // A folder of tests that cannot be read is a broken problem.
+        Err(_) => root.read_dir().is_ok(),
+    }
+}
+
+/// Where a new case goes so that it looks like the others.
+pub fn place_for_new(folder: &Folder, cases: &[Case]) -> CaseFolder {
+    let loose = cases.first().is_some_and(|case| case.input.parent() == Some(&folder.root));
+    let mut tests = TEST_FOLDERS.iter().map(|name| folder.root.join(name));
+    let home = match tests.find(|tests| tests.is_dir()) {
+        Some(tests) => tests,
+        None if loose => folder.root.clone(),
+        None => folder.root.join(TEST_FOLDERS[0]),
+    };
+    let model = cases.iter().find_map(|case| Some((&case.input, case.answer.as_ref()?)));
+    let extension = |path: &Path| path.extension().map(|ext| ext.to_string_lossy().into_owned());
+    let parent = |path: &Path| path.parent().map(PathBuf::from).unwrap_or_default();
+    match model {
+        Some((input, answer)) if input.parent() != answer.parent() => CaseFolder {
+            inputs: parent(input),
+            input_extension: extension(input).unwrap_or("txt".into()),
+            answers: parent(answer),
+            answer_extension: extension(answer).unwrap_or("txt".into()),
+        },
+        _ => CaseFolder {
+            inputs: home.clone(),
+            input_extension: "in".into(),
+            answers: home,
+            answer_extension: model
+                .and_then(|(_, answer)| extension(answer))
+                .filter(|extension| role_of_word(extension) == Some(Role::Answer))
+                .unwrap_or("out".into()),
+        },
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    /// In the problem's own folder, where most subfolders hold no cases.
+    top: bool,
+    /// What the names of cases start with here.
+    prefix: &'a str,
+    role: Option<Role>,
+}
+
+impl Place<'_> {
+    const TOP: Self = Self { top: true, prefix: "", role: None };
+}
+
+fn walk(
+    folder: &Folder,
+    path: &Path,
+    place: Place,
+    visit: &mut dyn FnMut(Half) -> ControlFlow<()>,
+) -> Result<ControlFlow<()>> {
+    let (folders, files): (Vec<_>, Vec<_>) =
+        folder.list(path)?.into_iter().partition(Entry::is_dir);
+    for half in files.into_iter().filter_map(|entry| classify(entry, place)) {
+        if visit(half).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    let has = |name: &str| folders.iter().any(|entry| entry.name.eq_ignore_ascii_case(name));
+    for entry in &folders {
+        let is = |name: &str| entry.name.eq_ignore_ascii_case(name);
+        let role = SPLIT_FOLDERS.iter().find_map(|&(inputs, answers)| {
+            let input = (is(inputs) && has(answers)).then_some(Role::Input);
+            input.or((is(answers) && has(inputs)).then_some(Role::Answer))
+        });
+        let prefix = match (role, place.top) {
+            (Some(_), _) => place.prefix.to_owned(),
+            (None, true) if TEST_FOLDERS.into_iter().any(is) => String::new(),
+            (None, true) => continue,
+            (None, false) => format!("{}{}/", place.prefix, entry.name),
+        };
+        folder.check(entry)?;
+        let inner = Place { top: false, prefix: &prefix, role: role.or(place.role) };
+        if walk(folder, &entry.path, inner, visit)?.is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+fn classify(entry: Entry, place: Place) -> Option<Half> {
+    let file = entry.name.as_str();
+    if place.top && TEMPLATES.contains(&file) {
+        return None;
+    }
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let (role, name, number) = if let Some(role) = role_of_word(extension) {
+        (role, stem, None)
+    } else if let Some((role, number)) = numbered(stem, extension) {
+        (role, number, Some(number.trim_start_matches('0')))
+    } else if stem.eq_ignore_ascii_case("readme") {
+        return None;
+    } else {
+        (place.role?, if is_number(extension) { file } else { stem }, None)
+    };
+    // No file name holds a NUL, so a number never meets a case that is named otherwise.
+    let unpadded = number.map(|number| format!("{}\0{number}", place.prefix));
+    Some(Half { role, name: [place.prefix, name].concat(), unpadded, entry })
+}
+
+fn role_of_word(word: &str) -> Option<Role> {
+    let is = |known: &str| word.eq_ignore_ascii_case(known);
+    is("in")
+        .then_some(Role::Input)
+        .or(["out", "ans", "expected"].into_iter().any(is).then_some(Role::Answer))
+}
+
+/// `I.1` and `O.1`; `input01.txt` and `output01.txt`; `in1.txt` and `ans1.txt`.
+fn numbered<'a>(stem: &'a str, extension: &'a str) -> Option<(Role, &'a str)> {
+    let (word, number) = match stem {
+        "I" | "i" => ("in", extension),
+        "O" | "o" => ("out", extension),
+        _ if extension.eq_ignore_ascii_case("txt") => stem.split_at(stem.find(char::is_numeric)?),
+        _ => return None,
+    };
+    let word = word.trim_end_matches(['_', '-']).to_ascii_lowercase();
+    let role = role_of_word(word.strip_suffix("put").unwrap_or(&word))?;
+    is_number(number).then_some((role, number))
+}
+
+fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}

@@ -1,0 +1,129 @@
+//! Finding problems and solutions from what the user typed.
+
+mod load_support;
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+    sync::Mutex,
+};
+
+use judge::problem::{self, Source};
+use load_support::Package;
+
+const MANIFEST: &str = "[package]\nname = 'all'\n[[bin]]\nname = 'odd'\npath = 'odd/one.rs'";
+
+fn repository() -> Package {
+    Package::of(
+        ".git/HEAD tests/stray.in snail.cpp solutions/src/bin/snail.rs solutions/odd/one.rs \
+         solutions/src/bin/two/main.rs solutions/src/lib.rs solutions/src/main.rs \
+         problems/snail/tests/deep/1.in problems/snail/submissions/accepted/a.py \
+         problems/10/1.in problems/10/inner/1.in problems/10/sol.py problems/2/problem.toml \
+         problems/old/x/test/1.in problems/.hidden/1.in problems/target/1.in",
+    )
+    .with("solutions/Cargo.toml", MANIFEST)
+}
+
+/// Tests share the working folder, so they take turns.
+fn standing_in<T>(folder: &Path, act: impl FnOnce() -> T) -> T {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock();
+    env::set_current_dir(folder).unwrap();
+    let result = act();
+    env::set_current_dir(env!("CARGO_MANIFEST_DIR")).unwrap();
+    result
+}
+
+fn solution(name: &str, problem: &str) -> anyhow::Result<Source> {
+    problem::find_solution(name.as_ref(), &problem::load(problem.as_ref()).unwrap())
+}
+
+#[test]
+fn every_problem_is_discovered_once_even_if_broken() {
+    let package = repository();
+    let found = problem::discover(&package.root).unwrap();
+    let names: Vec<_> = found.iter().map(|path| package.name_of(path)).collect();
+    assert_eq!(names, ["problems/2", "problems/10", "problems/old/x", "problems/snail", "tests"]);
+    assert_eq!(problem::discover(&found[1]).unwrap(), found[1..2]);
+    assert!(problem::discover(&package.root.join("gone")).is_err());
+}
+
+#[test]
+fn a_problem_is_found_by_path_or_name() {
+    standing_in(&repository().root.join("solutions"), || {
+        let find = |name: &str| problem::find(name.as_ref());
+        assert_eq!(find("snail").unwrap(), Path::new("../problems/snail"));
+        assert_eq!(find("../problems/10").unwrap(), Path::new("../problems/10"));
+        assert_eq!(find("x").unwrap(), Path::new("../problems/old/x"));
+        assert!(find("snial").unwrap_err().to_string().contains("did you mean `snail`?"));
+    });
+}
+
+#[test]
+fn the_problem_is_the_one_you_stand_in() {
+    let package = repository();
+    let here = |folder| standing_in(&package.root.join(folder), || problem::find_here().unwrap());
+    assert_eq!(here("problems/snail"), [PathBuf::from(".")]);
+    assert_eq!(here("problems/snail/tests/deep"), [PathBuf::from("../..")]);
+    assert_eq!(here("").len(), 4);
+    assert_eq!(here("problems")[0], Path::new("./2"));
+}
+
+#[test]
+fn a_solution_finds_its_problem() {
+    standing_in(&repository().root, || {
+        for (solution, problem) in [
+            ("problems/10/sol.py", "problems/10"),
+            ("problems/snail/submissions/accepted/a.py", "problems/snail"),
+            ("solutions/src/bin/snail.rs", "problems/snail"),
+            ("snail.cpp", "problems/snail"),
+        ] {
+            assert_eq!(problem::find_for_solution(solution.as_ref()).unwrap(), Path::new(problem));
+        }
+        assert!(problem::find_for_solution("solutions/odd/one.rs".as_ref()).is_err());
+    });
+}
+
+#[test]
+fn cargo_builds_the_binaries_of_the_users_package() {
+    standing_in(&repository().root, || {
+        let binary = |name| solution(name, "problems/snail").unwrap().cargo.map(|it| it.name);
+        for name in ["snail", "odd", "two", "all"] {
+            assert_eq!(binary(name).as_deref(), Some(name));
+        }
+        assert_eq!(binary("solutions/odd/one.rs").as_deref(), Some("odd"));
+        assert_eq!(binary("solutions/src/lib.rs"), None);
+        let reference = problem::load("problems/snail".as_ref()).unwrap().reference.unwrap();
+        assert_eq!(reference.path, Path::new("solutions/src/bin/snail.rs"));
+        assert_eq!(reference.cargo.unwrap().package, Path::new("solutions"));
+        assert!(solution("snial", "problems/snail").unwrap_err().to_string().contains("`snail`"));
+    });
+}
+
+#[test]
+fn cargo_gets_nothing_that_came_with_a_problem() {
+    let package = Package::of("1.in src/main.rs solutions/src/bin/p.rs ../other/1.in")
+        .with("Cargo.toml", MANIFEST)
+        .with("solutions/Cargo.toml", MANIFEST);
+    standing_in(&package.root, || {
+        assert_eq!(package.load().reference, None);
+        for problem in [".", "../other"] {
+            assert_eq!(solution("src/main.rs", problem).unwrap().cargo, None);
+            assert_eq!(solution("p", problem).unwrap().cargo, None);
+        }
+    });
+}
+
+#[test]
+fn a_sources_project_is_its_repository_or_where_you_stand() {
+    standing_in(&repository().root.join("problems"), || {
+        let project = |name| solution(name, "snail").unwrap().project;
+        assert_eq!(project("10/sol.py"), Path::new(".."));
+        assert_eq!(project("submissions/accepted/a.py"), Path::new("snail"));
+        assert_eq!(project("snail/submissions/accepted/a.py"), Path::new("snail"));
+    });
+    standing_in(&Package::of("q/1.in deep/a.c ../far/b.c").root, || {
+        assert_eq!(solution("deep/a.c", "q").unwrap().project, Path::new("."));
+        assert_eq!(solution("../far/b.c", "q").unwrap().project, Path::new("../far"));
+    });
+}
