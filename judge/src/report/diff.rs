@@ -4,15 +4,13 @@
 //! such as the rows of a grid. The comparator has accepted everything before the reported position,
 //! so what differs there (within a tolerance, say) is not highlighted.
 
-use std::hash::Hash;
-
 use anstyle::Style;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::{
     escape::safe,
+    highlight::{Pair, Side, align, drop_unseen, mark_tokens, tokens},
     line::Line,
-    listing::{Row, line_number, listing, with_cuts},
+    listing::{Row, line_number, listing},
     page::Page,
     style::{ACTUAL, ACTUAL_TOKEN, BOLD, DIM, EXPECTED, EXPECTED_TOKEN},
 };
@@ -22,11 +20,6 @@ const MOST_LINES: usize = 32;
 const MOST_CHARACTERS: usize = 1000;
 const MOST_CHANGES: usize = 3;
 const CONTEXT: usize = 2;
-/// A token longer than any ordinary number is compared character by character.
-const LONG_TOKEN: usize = 20;
-
-/// Positions in the expected and the actual sequence that belong together.
-type Pair = (Option<usize>, Option<usize>);
 
 pub fn write(page: &mut Page, diff: &Diff) {
     page.wrapped(
@@ -44,6 +37,9 @@ fn rows(diff: &Diff) -> Vec<Row> {
     let accepted = (expected.iter().zip(&actual).enumerate())
         .take_while(|(index, (old, new))| is_before(*index) && words(old) == words(new))
         .count();
+    if let Some(rows) = laid_out_otherwise(diff, &expected, &actual, accepted) {
+        return rows;
+    }
     let mut rows: Vec<Row> = (accepted.saturating_sub(CONTEXT)..accepted)
         .map(|index| Row::of(&diff.actual, index))
         .collect();
@@ -84,6 +80,53 @@ fn rows(diff: &Diff) -> Vec<Row> {
     rows
 }
 
+/// When accepted tokens are spread over other lines, pairing lines would highlight the layout. Then
+/// each side is shown whole, and only the reported token is highlighted.
+fn laid_out_otherwise(
+    diff: &Diff,
+    expected: &[String],
+    actual: &[String],
+    accepted: usize,
+) -> Option<Vec<Row>> {
+    let reported = usize::try_from(diff.line.checked_sub(diff.actual.first_line)?).ok()?;
+    let line = actual.get(reported).filter(|_| !diff.actual.lines[reported].cut_start)?;
+    let before: String = line.chars().take(diff.column as usize).collect();
+    let on_its_line = before.split_whitespace().count().checked_sub(1)?;
+    let words = |text: &String| text.split_whitespace().count();
+    let on_expected_line = words(expected.get(accepted)?);
+    if accepted >= reported && on_its_line <= on_expected_line {
+        return None;
+    }
+    let token = actual[..reported].iter().map(words).sum::<usize>() + on_its_line;
+    // Tokens can be counted off against each other only from the start of both texts.
+    let is_whole = |excerpt: &Excerpt| {
+        excerpt.first_line == 1 && excerpt.lines.iter().all(|it| !it.cut_start && !it.cut_end)
+    };
+    let twin = (is_whole(&diff.expected) && is_whole(&diff.actual)).then_some(token);
+    let mut rows = side_rows(&diff.expected, expected, twin, "-", [EXPECTED, EXPECTED_TOKEN]);
+    rows.extend(side_rows(&diff.actual, actual, Some(token), "+", [ACTUAL, ACTUAL_TOKEN]));
+    Some(rows)
+}
+
+fn side_rows(
+    excerpt: &Excerpt,
+    texts: &[String],
+    wrong_token: Option<usize>,
+    sign: &str,
+    [base, highlight]: [Style; 2],
+) -> Vec<Row> {
+    let mut numbers = 0..;
+    let rows = texts.iter().enumerate().take(4 * CONTEXT).map(|(index, text)| {
+        let marks = tokens(text).into_iter().flat_map(|token| {
+            let is_wrong = !token.starts_with(' ') && numbers.next() == wrong_token;
+            std::iter::repeat_n(is_wrong, token.len())
+        });
+        let text = paint(text, &marks.collect::<Vec<_>>(), base, highlight);
+        Row::changed(excerpt, index, Line::styled(base, sign), text)
+    });
+    rows.collect()
+}
+
 /// Says which side has nothing to set against the `rest` of the other.
 fn ending(diff: &Diff, rest: &[Pair]) -> Option<Row> {
     let (sign, note) = if !diff.actual.more && rest.iter().all(|pair| pair.1.is_none()) {
@@ -109,110 +152,15 @@ fn changed_rows(diff: &Diff, (left, right): Pair, mind_line_ends: bool) -> Vec<R
         let new = Side { tokens: tokens(new), is_cut: new_line.cut_end, marks: &mut new_marks };
         mark_tokens(old, new, column);
     }
-    let row = |excerpt: &Excerpt, index: usize, sign, text: Line| Row {
-        sign,
-        number: line_number(excerpt, index),
-        text: with_cuts(&excerpt.lines[index], text),
-    };
     let old_row = left.map(|index| {
         let text = paint(&old, &old_marks, EXPECTED, EXPECTED_TOKEN);
-        row(&diff.expected, index, Line::styled(EXPECTED, "-"), text)
+        Row::changed(&diff.expected, index, Line::styled(EXPECTED, "-"), text)
     });
     let new_row = right.map(|index| {
         let text = paint(&new, &new_marks, ACTUAL, ACTUAL_TOKEN);
-        row(&diff.actual, index, Line::styled(ACTUAL, "+"), text)
+        Row::changed(&diff.actual, index, Line::styled(ACTUAL, "+"), text)
     });
     old_row.into_iter().chain(new_row).collect()
-}
-
-/// One line of a pair, with a mark for each of its bytes.
-struct Side<'a> {
-    tokens: Vec<&'a str>,
-    is_cut: bool,
-    marks: &'a mut [bool],
-}
-
-impl Side<'_> {
-    fn start(&self, token: usize) -> usize {
-        self.tokens[..token].iter().map(|token| token.len()).sum()
-    }
-
-    fn mark(&mut self, token: Option<usize>) {
-        if let Some(token) = token {
-            let start = self.start(token);
-            self.marks[start..][..self.tokens[token].len()].fill(true);
-        }
-    }
-
-    /// Whether the window's edge may have cut `token` from a longer one such as `other`.
-    fn may_be_cut_from(&self, token: usize, other: &str) -> bool {
-        self.is_cut && token + 1 == self.tokens.len() && other.starts_with(self.tokens[token])
-    }
-}
-
-fn mark_tokens(mut old: Side, mut new: Side, column: u64) {
-    let mut pairs = align(&old.tokens, &new.tokens);
-    drop_unseen(&mut pairs, old.is_cut, new.is_cut);
-    let mut characters = 0;
-    for (left, right) in pairs {
-        characters += right.map_or(0, |right| new.tokens[right].chars().count() as u64);
-        if let (Some(left), Some(right)) = (left, right) {
-            let (a, b) = (old.tokens[left], new.tokens[right]);
-            let is_accepted = characters + 1 < column && !b.starts_with(' ');
-            let is_cut = old.may_be_cut_from(left, b) || new.may_be_cut_from(right, a);
-            if a == b || is_accepted || is_cut {
-                continue;
-            }
-            if a.len().min(b.len()) > LONG_TOKEN {
-                let (a_start, b_start) = (old.start(left), new.start(right));
-                let pieces = |token| str::split_inclusive(token, |_| true).collect();
-                let (a_marks, b_marks) = (&mut old.marks[a_start..], &mut new.marks[b_start..]);
-                let a = Side { tokens: pieces(a), is_cut: old.is_cut, marks: a_marks };
-                let b = Side { tokens: pieces(b), is_cut: new.is_cut, marks: b_marks };
-                mark_tokens(a, b, 0);
-                continue;
-            }
-        }
-        old.mark(left);
-        new.mark(right);
-    }
-}
-
-/// Pairs items by position, as a judge compares them, unless insertions explain the text better.
-fn align<T: Eq + Hash + Ord>(old: &[T], new: &[T]) -> Vec<Pair> {
-    let side_by_side = |mut old: std::ops::Range<usize>, mut new: std::ops::Range<usize>| {
-        (0..old.len().max(new.len())).map(move |_| (old.next(), new.next()))
-    };
-    let by_position: Vec<Pair> = side_by_side(0..old.len(), 0..new.len()).collect();
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let edits = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
-    let edits: usize = edits.map(|edit| edit.old_range().len().max(edit.new_range().len())).sum();
-    if (0..by_position.len()).filter(|&at| old.get(at) != new.get(at)).count() <= edits {
-        return by_position;
-    }
-    operations.iter().flat_map(|step| side_by_side(step.old_range(), step.new_range())).collect()
-}
-
-/// Drops the last items of one side when their partners may lie just past the other's window.
-fn drop_unseen(pairs: &mut Vec<Pair>, old_goes_on: bool, new_goes_on: bool) {
-    while pairs.len() > 1
-        && (pairs.last())
-            .is_some_and(|(old, new)| old.is_none() && old_goes_on || new.is_none() && new_goes_on)
-    {
-        pairs.pop();
-    }
-}
-
-/// Runs of spaces, and the runs between them.
-fn tokens(mut text: &str) -> Vec<&str> {
-    let mut tokens = Vec::new();
-    while !text.is_empty() {
-        let is_space = text.starts_with(' ');
-        let end = text.find(|next| (next == ' ') != is_space).unwrap_or(text.len());
-        tokens.push(&text[..end]);
-        text = &text[end..];
-    }
-    tokens
 }
 
 fn paint(text: &str, marks: &[bool], base: Style, highlight: Style) -> Line {

@@ -32,6 +32,11 @@ pub fn case(page: &mut Page, case: &CaseResult) {
     }
 }
 
+pub fn with_rerun(page: &mut Page, solution: &SolutionResult, failure: &CaseResult) {
+    case(page, failure);
+    rerun(page, solution, Some(failure));
+}
+
 fn detail(page: &mut Page, detail: &Detail) {
     if let Some(input) = &detail.input {
         excerpt(page, "input", input, 0..INPUT_LINES);

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::Target;
+use super::{Target, html, junit};
 use crate::event::{Event, Reporter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,9 +29,11 @@ impl FileReport {
 impl Reporter for FileReport {
     fn report(&mut self, event: Event<'_>) -> Result<()> {
         let Event::Finished(results) = event else { return Ok(()) };
-        match self.format {
-            Format::Json => self.target.write_json(results),
-            Format::Junit | Format::Html => anyhow::bail!("only JSON reports can be written"),
-        }
+        let markup = match self.format {
+            Format::Json => return self.target.write_json(results),
+            Format::Junit => junit::render(results)?,
+            Format::Html => html::render(results)?,
+        };
+        self.target.write(|output| writeln!(output, "{}", markup.trim_end()))
     }
 }

@@ -137,6 +137,10 @@ impl Line {
         })
     }
 
+    pub fn to_plain(&self) -> String {
+        self.finished_spans().map(|(_, text)| text).collect()
+    }
+
     pub fn to_ansi(&self) -> String {
         let mut ansi = String::new();
         for (style, text) in self.finished_spans() {

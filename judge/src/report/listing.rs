@@ -22,9 +22,13 @@ impl Row {
     }
 
     pub fn of(excerpt: &Excerpt, index: usize) -> Self {
-        let line = &excerpt.lines[index];
-        let text = with_cuts(line, Line::plain(&line.text));
-        Self { number: line_number(excerpt, index), ..Self::unnumbered(text) }
+        Self::changed(excerpt, index, Line::spaces(1), Line::plain(&excerpt.lines[index].text))
+    }
+
+    /// A line of the excerpt, with `text` as its highlighted form.
+    pub fn changed(excerpt: &Excerpt, index: usize, sign: Line, text: Line) -> Self {
+        let text = with_cuts(&excerpt.lines[index], text);
+        Self { sign, number: line_number(excerpt, index), text }
     }
 }
 
@@ -68,7 +72,7 @@ fn carets_under(text: &Line) -> Line {
     Line::styled(BAD, marks.collect::<String>())
 }
 
-pub fn with_cuts(line: &ExcerptLine, text: Line) -> Line {
+fn with_cuts(line: &ExcerptLine, text: Line) -> Line {
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
     Line::styled(DIM, ellipsis(line.cut_start)).then(text).and(DIM, ellipsis(line.cut_end))
 }

@@ -4,26 +4,35 @@
 //! `evidence`, `solution`, `overview`). The terminal prints those lines and the other reports embed
 //! them, so all say the same thing and none handles raw text.
 
+mod baseline;
 mod diff;
 mod escape;
 mod evidence;
 mod figures;
 mod file;
+mod github;
+mod highlight;
+mod html;
+mod junit;
 mod line;
 mod listing;
+mod markdown;
+mod merge;
 mod overview;
 mod page;
+mod saved;
 mod solution;
 mod status_line;
 pub mod style;
 mod target;
 mod terminal;
 
+pub use baseline::Baseline;
 pub use escape::{safe_lines, shell_command};
 pub use file::{FileReport, Format};
+pub use github::Github;
+pub use merge::merge;
+pub use saved::{load, replay};
 pub use status_line::StatusLine;
 pub use target::Target;
 pub use terminal::{Terminal, render_case, render_diff};
-
-/// The `check` of findings that come from a comparison with saved results.
-const BASELINE_CHECK: &str = "baseline";

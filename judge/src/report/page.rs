@@ -29,6 +29,13 @@ impl Page {
         Self { width: width.max(NARROWEST), indent: 0, lines: Vec::new() }
     }
 
+    /// What `write` puts on a page, without styles.
+    pub fn plain(write: impl FnOnce(&mut Self)) -> String {
+        let mut page = Self::new(UNBOUNDED);
+        write(&mut page);
+        page.lines.iter().map(|line| line.to_plain() + "\n").collect()
+    }
+
     pub fn room(&self) -> usize {
         self.width - self.indent
     }

@@ -34,8 +34,7 @@ pub fn in_full(page: &mut Page, solution: &SolutionResult) {
         unanswered(page, solution);
         if let Some(case) = solution.first_failure() {
             page.blank();
-            evidence::case(page, case);
-            evidence::rerun(page, solution, Some(case));
+            evidence::with_rerun(page, solution, case);
         }
     });
 }
@@ -61,8 +60,19 @@ pub fn explanation(page: &mut Page, solution: &SolutionResult) {
     evidence::rerun(page, solution, case);
 }
 
+/// Why a solution was not as expected, in a few words.
+pub fn complaint(solution: &SolutionResult) -> String {
+    let meaning = solution.verdict.meaning();
+    match (&solution.surprise, telling_case(solution)) {
+        _ if solution.skipped => solution.message.clone(),
+        (Some(surprise), _) => surprise.clone(),
+        (None, Some(case)) => format!("{meaning} on {}", case.name),
+        (None, None) => meaning.to_owned(),
+    }
+}
+
 /// The case that best shows why a solution was not as expected.
-pub fn telling_case(solution: &SolutionResult) -> Option<&CaseResult> {
+fn telling_case(solution: &SolutionResult) -> Option<&CaseResult> {
     let is_named = |case: &&CaseResult| Some(&case.name) == solution.surprising_case.as_ref();
     solution.cases.iter().find(is_named).or_else(|| solution.first_failure())
 }

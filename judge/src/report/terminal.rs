@@ -8,7 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 
 use super::{
-    BASELINE_CHECK, StatusLine, diff, evidence,
+    StatusLine, baseline, diff, evidence,
     line::Line,
     overview,
     page::{Page, UNBOUNDED},
@@ -64,11 +64,9 @@ impl Terminal {
 
     fn problem(&self, page: &mut Page, problem: &ProblemResult) {
         let findings: Vec<&Finding> = (problem.findings.iter())
-            .filter(|finding| {
-                finding.severity > Severity::Passed && finding.check != BASELINE_CHECK
-            })
+            .filter(|finding| finding.severity > Severity::Passed && !baseline::is_change(finding))
             .collect();
-        if self.mode == Mode::Verify && !problem.path.is_empty() || !findings.is_empty() {
+        if self.mode == Mode::Verify && !baseline::is_placeholder(problem) || !findings.is_empty() {
             page.wrapped(overview::problem_heading(problem));
             overview::findings(page, findings);
         }
@@ -91,7 +89,7 @@ impl Terminal {
         }
         for problem in &results.problems {
             let changes: Vec<&Finding> =
-                problem.findings.iter().filter(|it| it.check == BASELINE_CHECK).collect();
+                problem.findings.iter().filter(|it| baseline::is_change(it)).collect();
             if !changes.is_empty() {
                 separate(page);
                 page.wrapped(Line::styled(BOLD, &problem.problem));

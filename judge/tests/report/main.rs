@@ -1,5 +1,10 @@
 //! Every report, driven by made-up results.
 
+mod baseline;
+mod github;
+mod html;
+mod junit;
 mod samples;
+mod saved;
 mod target;
 mod terminal;

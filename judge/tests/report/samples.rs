@@ -8,7 +8,7 @@ use std::{
 use judge::{
     event::{Event, Reporter},
     model::*,
-    report::{FileReport, Format, Terminal},
+    report::{FileReport, Format, Terminal, replay},
 };
 
 pub const HOSTILE: &str =
@@ -214,9 +214,7 @@ pub fn shown(results: &Results, width: usize) -> String {
     let mut file = tempfile::tempfile().unwrap();
     let output = anstream::StripStream::new(file.try_clone().unwrap());
     let mut terminal = Terminal::writing_to(results.command, output, width);
-    results.problems.iter().for_each(|it| terminal.report(Event::Problem(it)).unwrap());
-    results.results.iter().for_each(|it| terminal.report(Event::Solution(it)).unwrap());
-    terminal.report(Event::Finished(results)).unwrap();
+    replay(results, &mut terminal).unwrap();
     let mut text = String::new();
     file.rewind().and_then(|()| file.read_to_string(&mut text)).unwrap();
     text

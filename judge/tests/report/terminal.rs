@@ -44,6 +44,7 @@ fn diffs() {
         ("repeated lines", diff(1, 1, "YES\nNO\nYES", "NO\nNO\nYES")),
         ("within the tolerance", diff(2, 7, "0.5\n0.333 2.0", "0.50\n0.334 2.5")),
         ("another layout", diff(3, 1, "1 2 3", "1\n2\n4")),
+        ("one line for many", diff(1, 5, "1\n2\n3", "1 2 4")),
         ("a grid", diff(1, 1, grid, &grid.replacen(".#.", ".X.", 1))),
         ("Korean", diff(1, 5, "달팽이 맞음 1", "달팽이 틀림 1")),
     ];

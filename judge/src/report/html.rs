@@ -1,0 +1,278 @@
+//! One self-contained page, with no script.
+//!
+//! A cell of the grid is one small element, and the browser lays out only the rows in view, which
+//! keeps 100,000 results usable. Evidence waits in popovers, laid out as in the terminal.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anstyle::Style;
+use askama::Template;
+
+use super::{
+    escape::safe,
+    evidence, figures,
+    line::Line,
+    overview,
+    page::Page,
+    solution,
+    style::{self, BOLD},
+};
+use crate::model::{CaseResult, ProblemResult, Results, Severity, SolutionResult, Status, Verdict};
+
+const TEXT_WIDTH: usize = 130;
+/// A grid of more cases has small cells and no names above them.
+const MOST_NAMED_CASES: usize = 40;
+const DENSE_COLUMNS: usize = 100;
+/// The plot runs to this many percent of the time limit.
+const PLOT_PERCENT: f64 = 160.0;
+const PLOT_STEPS: f64 = 400.0;
+/// Past this much evidence, a cell has only its tooltip.
+const EVIDENCE_BYTES: usize = 32 << 20;
+
+#[derive(Template)]
+#[template(path = "report.html", whitespace = "suppress")]
+struct Document {
+    title: String,
+    total: Text,
+    legend: Vec<Verdict>,
+    /// Distances along the plot, in percent of its width, with their labels.
+    ticks: [(f64, &'static str); 4],
+    surprises: Vec<Text>,
+    problems: Vec<Section>,
+    popovers: Popovers,
+}
+
+/// Pieces of text, each with its CSS class.
+#[derive(Template)]
+#[template(path = "text.html", whitespace = "suppress")]
+struct Text {
+    spans: Vec<(&'static str, String)>,
+}
+
+struct Section {
+    heading: Text,
+    findings: Option<Text>,
+    /// Empty when the grid is dense.
+    case_names: Vec<String>,
+    is_dense: bool,
+    columns: usize,
+    rows: Vec<Row>,
+}
+
+struct Row {
+    name: String,
+    standing: Text,
+    popover: Option<usize>,
+    cells: Vec<Cell>,
+    /// Each dot's distance along the plot, in percent of its width.
+    dots: Vec<(f64, Verdict)>,
+    slowest: String,
+}
+
+struct Cell {
+    verdict: Verdict,
+    near_limit: bool,
+    tooltip: String,
+    /// Set after cases that were not run, to keep the columns in step.
+    column: Option<usize>,
+    popover: Option<usize>,
+}
+
+#[derive(Default)]
+struct Popovers {
+    texts: Vec<Text>,
+    bytes: usize,
+    left_out: usize,
+}
+
+pub fn render(results: &Results) -> anyhow::Result<String> {
+    const MOST_SURPRISES: usize = 5;
+    let mut popovers = Popovers::default();
+    // Every solution gets its summary and first failure before any gets a second.
+    let summaries: Vec<_> = (results.results.iter())
+        .map(|result| popovers.add(|page| solution::in_full(page, result)))
+        .collect();
+    let problems = by_problem(results).into_iter().map(|(problem, members)| {
+        let members = members.into_iter().map(|at| (&results.results[at], summaries[at]));
+        section(&problem, members.collect(), &mut popovers)
+    });
+    let surprises = results.results.iter().filter(|it| it.status() != Status::AsExpected);
+    let cases = results.results.iter().flat_map(|result| &result.cases);
+    let ticks = [(0.0, "0"), (50.0, "50%"), (100.0, "limit"), (150.0, "150%")];
+    let document = Document {
+        legend: Vec::from_iter(cases.map(|case| case.verdict).collect::<BTreeSet<_>>()),
+        ticks: ticks.map(|(percent, label)| (percent * 100.0 / PLOT_PERCENT, label)),
+        title: overview::total(results).to_plain(),
+        total: Text::of_lines(&[overview::total(results)]),
+        surprises: (surprises.take(MOST_SURPRISES))
+            .map(|result| Text::of(|page| solution::surprise(page, result)))
+            .collect(),
+        problems: problems.collect(),
+        popovers,
+    };
+    Ok(document.render()?)
+}
+
+/// Each problem, with the positions of its solutions.
+fn by_problem(results: &Results) -> Vec<(ProblemResult, Vec<usize>)> {
+    let mut problems: Vec<_> = results.problems.iter().map(|it| (it.clone(), Vec::new())).collect();
+    let mut places: HashMap<_, _> =
+        results.problems.iter().map(|it| &it.problem).zip(0..).collect();
+    for (position, result) in results.results.iter().enumerate() {
+        let place = *places.entry(&result.problem).or_insert_with(|| {
+            let problem = ProblemResult { problem: result.problem.clone(), ..Default::default() };
+            problems.push((problem, Vec::new()));
+            problems.len() - 1
+        });
+        problems[place].1.push(position);
+    }
+    problems
+}
+
+fn section(
+    problem: &ProblemResult,
+    members: Vec<(&SolutionResult, Option<usize>)>,
+    popovers: &mut Popovers,
+) -> Section {
+    let names = case_names(members.iter().map(|member| member.0));
+    let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
+    let is_dense = names.len() > MOST_NAMED_CASES;
+    let columns = names.len().clamp(1, DENSE_COLUMNS);
+    let rows = members.into_iter().map(|(result, popover)| {
+        let mut next = 0;
+        let cells = result.cases.iter().map(|case| {
+            let place = places[case.name.as_str()];
+            let follows = std::mem::replace(&mut next, place + 1) == place;
+            cell(result, case, (!follows).then_some(place % columns + 1), popovers)
+        });
+        row(result, popover, cells.collect())
+    });
+    let notable: Vec<_> =
+        problem.findings.iter().filter(|it| it.severity > Severity::Passed).collect();
+    Section {
+        heading: Text::of_lines(&[overview::problem_heading(problem)]),
+        rows: rows.collect(),
+        findings: (!notable.is_empty()).then(|| Text::of(|page| overview::findings(page, notable))),
+        case_names: names.iter().filter(|_| !is_dense).map(|name| safe(name)).collect(),
+        is_dense,
+        columns,
+    }
+}
+
+/// In case order if any solution ran them all, else in natural order.
+fn case_names<'a>(solutions: impl Iterator<Item = &'a SolutionResult> + Clone) -> Vec<&'a str> {
+    let names = |solution: &'a SolutionResult| solution.cases.iter().map(|case| case.name.as_str());
+    let all: BTreeSet<&str> = solutions.clone().flat_map(names).collect();
+    let mut complete = solutions.filter(|solution| solution.cases.len() == all.len());
+    match complete.find(|it| names(it).collect::<BTreeSet<_>>() == all) {
+        Some(solution) => names(solution).collect(),
+        None => {
+            let mut all = Vec::from_iter(all);
+            all.sort_by(|a, b| natord::compare(a, b));
+            all
+        }
+    }
+}
+
+fn row(result: &SolutionResult, popover: Option<usize>, cells: Vec<Cell>) -> Row {
+    let (style, word) = solution::outcome(result);
+    let label =
+        result.label.as_ref().map(|label| format!(", labelled {label}")).unwrap_or_default();
+    let mut standing = vec![
+        Line::styled(style, format!("{word} "))
+            .and(BOLD, if result.skipped { "" } else { result.verdict.code() })
+            .and(style::DIM, format!(" {}{label}", solution::tally(result))),
+    ];
+    if !result.groups.is_empty() {
+        standing.push(Line::styled(style::DIM, figures::group_scores(result)));
+    }
+    // Dots that would cover each other are drawn once.
+    let steps: BTreeSet<(Verdict, u32)> = (result.cases.iter())
+        .filter(|_| result.time_limit_ms > 0.0)
+        .map(|case| {
+            let along = case.cpu_ms / result.time_limit_ms * 100.0 / PLOT_PERCENT;
+            (case.verdict, (along.clamp(0.0, 1.0) * PLOT_STEPS).round() as u32)
+        })
+        .collect();
+    let dot = |(verdict, step)| (f64::from(step) * 100.0 / PLOT_STEPS, verdict);
+    let slowest = figures::slowest(result).map(|case| match result.time_limit_ms {
+        limit if limit > 0.0 => format!("{} of {}", figures::case_time(case), figures::time(limit)),
+        _ => figures::case_time(case),
+    });
+    Row {
+        name: safe(&result.solution),
+        standing: Text::of_lines(&standing),
+        popover,
+        cells,
+        dots: steps.into_iter().map(dot).collect(),
+        slowest: slowest.unwrap_or_default(),
+    }
+}
+
+fn cell(
+    result: &SolutionResult,
+    case: &CaseResult,
+    column: Option<usize>,
+    popovers: &mut Popovers,
+) -> Cell {
+    let (time, memory) = (figures::case_time(case), figures::case_memory(case));
+    let mut tooltip = format!("{}: {}, {time}, {memory}", safe(&case.name), case.verdict);
+    tooltip += if case.near_limit { ", near the limit" } else { "" };
+    tooltip += if case.cached { ", cached" } else { "" };
+    let popover = match case.verdict {
+        Verdict::Ac => None,
+        _ => popovers.add(|page| evidence::with_rerun(page, result, case)),
+    };
+    Cell { verdict: case.verdict, near_limit: case.near_limit, tooltip, column, popover }
+}
+
+impl Popovers {
+    fn add(&mut self, write: impl FnOnce(&mut Page)) -> Option<usize> {
+        const MARKUP_BYTES: usize = 24;
+        if self.bytes > EVIDENCE_BYTES {
+            self.left_out += 1;
+            return None;
+        }
+        let text = Text::of(write);
+        self.bytes += text.spans.iter().map(|span| span.1.len() + MARKUP_BYTES).sum::<usize>();
+        self.texts.push(text);
+        Some(self.texts.len() - 1)
+    }
+}
+
+impl Text {
+    fn of(write: impl FnOnce(&mut Page)) -> Self {
+        let mut page = Page::new(TEXT_WIDTH);
+        write(&mut page);
+        Self::of_lines(&page.lines)
+    }
+
+    fn of_lines(lines: &[Line]) -> Self {
+        let mut spans = Vec::new();
+        for line in lines {
+            if !spans.is_empty() {
+                spans.push(("", "\n".to_owned()));
+            }
+            spans.extend(line.finished_spans().map(|(style, text)| (class(style), text)));
+        }
+        Self { spans }
+    }
+}
+
+fn class(style: Style) -> &'static str {
+    const CLASSES: [(Style, &str); 12] = [
+        (BOLD, "bold"),
+        (style::DIM, "dim"),
+        (style::GOOD, "good"),
+        (style::BAD, "bad"),
+        (style::WARNING, "warning"),
+        (style::BROKEN, "broken"),
+        (style::ACCENT, "accent"),
+        (style::ACCENT.bold(), "accent bold"),
+        (style::EXPECTED, "old"),
+        (style::EXPECTED_TOKEN, "old token"),
+        (style::ACTUAL, "new"),
+        (style::ACTUAL_TOKEN, "new token"),
+    ];
+    CLASSES.iter().find(|entry| entry.0 == style).map_or("", |entry| entry.1)
+}
