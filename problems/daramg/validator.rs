@@ -1,4 +1,4 @@
-//! Checks what the input spec cannot say: there is room for the squirrels needed.
+//! Checks that there is room for the squirrels needed. The form of the input is left to the spec.
 //! The input is on stdin. Exit 0 means valid, and 3 invalid.
 
 use std::{
