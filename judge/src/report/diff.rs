@@ -89,7 +89,17 @@ fn laid_out_otherwise(
     accepted: usize,
 ) -> Option<Vec<Row>> {
     let reported = usize::try_from(diff.line.checked_sub(diff.actual.first_line)?).ok()?;
-    let line = actual.get(reported).filter(|_| !diff.actual.lines[reported].cut_start)?;
+    let both_sides = |twin, token| {
+        let mut rows = side_rows(&diff.expected, expected, twin, "-", [EXPECTED, EXPECTED_TOKEN]);
+        rows.extend(side_rows(&diff.actual, actual, token, "+", [ACTUAL, ACTUAL_TOKEN]));
+        rows
+    };
+    let line = actual.get(reported)?;
+    if diff.actual.lines[reported].cut_start {
+        // The column cannot be found in a line without its start.
+        let are_apart = accepted == 0 && diff.expected.first_line != diff.actual.first_line;
+        return are_apart.then(|| both_sides(None, None));
+    }
     let before: String = line.chars().take(diff.column as usize).collect();
     let on_its_line = before.split_whitespace().count().checked_sub(1)?;
     let words = |text: &String| text.split_whitespace().count();
@@ -103,9 +113,7 @@ fn laid_out_otherwise(
         excerpt.first_line == 1 && excerpt.lines.iter().all(|it| !it.cut_start && !it.cut_end)
     };
     let twin = (is_whole(&diff.expected) && is_whole(&diff.actual)).then_some(token);
-    let mut rows = side_rows(&diff.expected, expected, twin, "-", [EXPECTED, EXPECTED_TOKEN]);
-    rows.extend(side_rows(&diff.actual, actual, Some(token), "+", [ACTUAL, ACTUAL_TOKEN]));
-    Some(rows)
+    Some(both_sides(twin, Some(token)))
 }
 
 fn side_rows(

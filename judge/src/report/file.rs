@@ -29,11 +29,13 @@ impl FileReport {
 impl Reporter for FileReport {
     fn report(&mut self, event: Event<'_>) -> Result<()> {
         let Event::Finished(results) = event else { return Ok(()) };
-        let markup = match self.format {
-            Format::Json => return self.target.write_json(results),
-            Format::Junit => junit::render(results)?,
-            Format::Html => html::render(results)?,
-        };
-        self.target.write(|output| writeln!(output, "{}", markup.trim_end()))
+        match self.format {
+            Format::Json => self.target.write_json(results),
+            Format::Junit => {
+                let xml = junit::render(results)?;
+                self.target.write(|output| output.write_all(xml.as_bytes()))
+            }
+            Format::Html => self.target.write(|output| html::write(results, output)),
+        }
     }
 }

@@ -89,8 +89,10 @@ pub fn drop_unseen(pairs: &mut Vec<Pair>, old_goes_on: bool, new_goes_on: bool) 
     }
 }
 
-/// Runs of spaces, and the runs between them.
-pub fn tokens(mut text: &str) -> Vec<&str> {
+/// Runs of spaces, the runs between them, and a final carriage return.
+pub fn tokens(line: &str) -> Vec<&str> {
+    let mut text = line.strip_suffix(r"\r").unwrap_or(line);
+    let carriage_return = (text.len() < line.len()).then_some(r"\r");
     let mut tokens = Vec::new();
     while !text.is_empty() {
         let is_space = text.starts_with(' ');
@@ -98,5 +100,6 @@ pub fn tokens(mut text: &str) -> Vec<&str> {
         tokens.push(&text[..end]);
         text = &text[end..];
     }
+    tokens.extend(carriage_return);
     tokens
 }

@@ -3,7 +3,10 @@
 //! A cell of the grid is one small element, and the browser lays out only the rows in view, which
 //! keeps 100,000 results usable. Evidence waits in popovers, laid out as in the terminal.
 
-use std::collections::{BTreeSet, HashMap};
+use std::{
+    collections::{BTreeSet, HashMap},
+    io::{self, Write},
+};
 
 use anstyle::Style;
 use askama::Template;
@@ -27,7 +30,7 @@ const DENSE_COLUMNS: usize = 100;
 const PLOT_PERCENT: f64 = 160.0;
 const PLOT_STEPS: f64 = 400.0;
 /// Past this much evidence, a cell has only its tooltip.
-const EVIDENCE_BYTES: usize = 32 << 20;
+const EVIDENCE_BYTES: usize = 16 << 20;
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "suppress")]
@@ -80,15 +83,16 @@ struct Cell {
 
 #[derive(Default)]
 struct Popovers {
-    texts: Vec<Text>,
+    /// As markup, which takes less memory than their pieces.
+    texts: Vec<String>,
     bytes: usize,
     left_out: usize,
 }
 
-pub fn render(results: &Results) -> anyhow::Result<String> {
+pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
     const MOST_SURPRISES: usize = 5;
     let mut popovers = Popovers::default();
-    // Every solution gets its summary and first failure before any gets a second.
+    // Every solution gets its summary and first failure before any case gets its own evidence.
     let summaries: Vec<_> = (results.results.iter())
         .map(|result| popovers.add(|page| solution::in_full(page, result)))
         .collect();
@@ -110,7 +114,7 @@ pub fn render(results: &Results) -> anyhow::Result<String> {
         problems: problems.collect(),
         popovers,
     };
-    Ok(document.render()?)
+    writeln!(output, "{document}")
 }
 
 /// Each problem, with the positions of its solutions.
@@ -140,8 +144,9 @@ fn section(
     let columns = names.len().clamp(1, DENSE_COLUMNS);
     let rows = members.into_iter().map(|(result, popover)| {
         let mut next = 0;
-        let cells = result.cases.iter().map(|case| {
-            let place = places[case.name.as_str()];
+        let mut cases: Vec<_> = result.cases.iter().map(|it| (places[&*it.name], it)).collect();
+        cases.sort_by_key(|&(place, _)| place);
+        let cells = cases.into_iter().map(|(place, case)| {
             let follows = std::mem::replace(&mut next, place + 1) == place;
             cell(result, case, (!follows).then_some(place % columns + 1), popovers)
         });
@@ -228,13 +233,12 @@ fn cell(
 
 impl Popovers {
     fn add(&mut self, write: impl FnOnce(&mut Page)) -> Option<usize> {
-        const MARKUP_BYTES: usize = 24;
         if self.bytes > EVIDENCE_BYTES {
             self.left_out += 1;
             return None;
         }
-        let text = Text::of(write);
-        self.bytes += text.spans.iter().map(|span| span.1.len() + MARKUP_BYTES).sum::<usize>();
+        let text = Text::of(write).to_string();
+        self.bytes += text.len();
         self.texts.push(text);
         Some(self.texts.len() - 1)
     }

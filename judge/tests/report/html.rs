@@ -32,6 +32,14 @@ fn a_case_keeps_its_column_when_others_were_not_run() {
 }
 
 #[test]
+fn cells_follow_the_columns_when_no_solution_ran_every_case() {
+    let cases = |names: &[&str]| names.iter().map(|name| case(name, Verdict::Ac, 1.0)).collect();
+    let both = vec![solution("p", "a", cases(&["z", "2"])), solution("p", "b", cases(&["10"]))];
+    let html = written(Format::Html, &results(Mode::Run, both));
+    assert!(html.find("\"2: AC").unwrap() < html.find("\"z: AC").unwrap());
+}
+
+#[test]
 fn hostile_text_makes_no_element_in_a_browser() {
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");

@@ -1,6 +1,7 @@
 //! Every report, driven by made-up results.
 
 mod baseline;
+mod comparisons;
 mod github;
 mod html;
 mod junit;
