@@ -6,6 +6,8 @@ pub mod event;
 
 pub mod problem;
 
+pub mod sandbox;
+
 pub mod compare;
 
 pub mod spec;

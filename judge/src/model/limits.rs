@@ -29,6 +29,11 @@ impl Limits {
         self.time * 2 + Duration::from_secs(1)
     }
 
+    /// All the files in the scratch folder together.
+    pub fn scratch(&self) -> Bytes {
+        self.output.max(Bytes::mib(16))
+    }
+
     /// A run goes on a while past its limit, so that a near miss is reported with its true time.
     pub fn time_before_kill(&self) -> Duration {
         self.time + (self.time / 2).max(Duration::from_millis(100))

@@ -1,0 +1,118 @@
+//! Which files a program reaches. The judge builds a Landlock ruleset, and the program enters it.
+
+use std::{
+    fs, io,
+    os::fd::{AsRawFd, BorrowedFd, OwnedFd},
+    path::{Path, PathBuf},
+    ptr,
+    sync::LazyLock,
+};
+
+use anyhow::{Context, Result};
+use landlock::{
+    ABI, Access as _, AccessFs, BitFlags, PathBeneath, Ruleset, RulesetAttr, RulesetCreatedAttr,
+    Scope,
+};
+use rustix::{
+    fs::{Mode, OFlags, open},
+    io::Errno,
+};
+
+use super::pass::checked;
+use crate::sandbox::Access;
+
+const ABI_USED: ABI = ABI::V6;
+
+/// What any program needs to start. People's own work lives elsewhere, even under /usr/src.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/nix/store",
+    "/dev/random",
+    "/dev/urandom",
+    "/dev/zero",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/proc/stat",
+    "/sys/devices/system/cpu",
+];
+
+/// Distributions move the settings of these runtimes into /etc, under names that carry a version.
+const RUNTIME_SETTINGS: &[&str] = &["java", "python", "pypy", "clang", "crypto-policies"];
+
+static READABLE: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+    let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
+        let name = entry.file_name();
+        RUNTIME_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
+    });
+    SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
+});
+
+pub fn landlock_version() -> i64 {
+    const ASK_VERSION: u32 = 1;
+    // SAFETY: with this flag the kernel reads no memory.
+    unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, ptr::null::<u8>(), 0, ASK_VERSION) }
+}
+
+pub fn ruleset(access: &Access, scratch: &Path) -> Result<OwnedFd> {
+    let read = AccessFs::from_read(ABI_USED);
+    // No links, pipes or devices: whatever the judge later finds in such a folder is a plain file.
+    let write = read
+        | AccessFs::WriteFile
+        | AccessFs::Truncate
+        | AccessFs::MakeReg
+        | AccessFs::MakeDir
+        | AccessFs::RemoveFile
+        | AccessFs::RemoveDir
+        | AccessFs::Refer;
+    let readable = READABLE.iter().chain(&access.read).map(|path| (path.as_path(), read));
+    let writable =
+        access.write.iter().map(PathBuf::as_path).chain([scratch, Path::new("/dev/null")]);
+
+    let mut ruleset = Ruleset::default()
+        .handle_access(AccessFs::from_all(ABI_USED))?
+        .scope(Scope::from_all(ABI_USED))?
+        .create()?;
+    for (path, rights) in readable.chain(writable.map(|path| (path, write))) {
+        match open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()) {
+            Ok(file) => ruleset = ruleset.add_rule(PathBeneath::new(file, rights))?,
+            Err(Errno::NOENT | Errno::NOTDIR | Errno::ACCESS) => {}
+            Err(error) => return Err(error).context(format!("cannot open {}", path.display())),
+        }
+    }
+    Option::from(ruleset).context("Landlock is not available")
+}
+
+/// Runs between `vfork` and `exec`. Runtimes read their own entry in /proc, which only exists by
+/// now; the rest of /proc would show other processes' command lines. Each run thus leaves a dead
+/// rule in the ruleset, so a ruleset should not be reused for ever.
+pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
+    #[repr(C, packed)]
+    struct PathBeneathRule {
+        rights: u64,
+        folder: i32,
+    }
+    const PATH_BENEATH: u32 = 1;
+
+    let own_entry = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
+    let rights = BitFlags::bits(AccessFs::ReadFile | AccessFs::ReadDir);
+    let rule = PathBeneathRule { rights, folder: own_entry.as_raw_fd() };
+    let ruleset = ruleset.as_raw_fd();
+    // SAFETY: the rule has the kernel's layout and outlives the call.
+    unsafe {
+        checked(libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &rule, 0))?;
+        checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0)).map(drop)
+    }
+}

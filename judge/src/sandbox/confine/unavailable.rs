@@ -1,0 +1,86 @@
+//! Stands in for `confine` where there is no Landlock: plain POSIX, and a refusal to confine.
+
+use std::{
+    io::{self, Read},
+    os::fd::{AsFd, BorrowedFd, OwnedFd},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, anyhow};
+use rustix::process::{self, Pid, Signal};
+
+use super::{Access, Blocked};
+
+fn refusal() -> anyhow::Error {
+    anyhow!("confinement needs Linux")
+}
+
+pub fn protection() -> Result<String> {
+    Err(refusal())
+}
+
+pub fn filter_self() -> Result<(Pass, Option<OwnedFd>)> {
+    Err(refusal())
+}
+
+pub fn ruleset(_: &Access, _scratch: &Path) -> Result<OwnedFd> {
+    Err(refusal())
+}
+
+pub fn enter(_ruleset: BorrowedFd<'_>) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub struct Guard(OwnedFd);
+
+impl Guard {
+    pub fn new(listener: OwnedFd, _session: Pid) -> Self {
+        Self(listener)
+    }
+
+    pub fn answer(&self, _: &[PathBuf], _: &mut dyn FnMut() -> bool) -> Option<Blocked> {
+        None
+    }
+}
+
+impl AsFd for Guard {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Pass;
+
+impl Pass {
+    pub const NONE: Self = Self;
+
+    pub fn fork(self) -> io::Result<Option<Pid>> {
+        // SAFETY: the launcher has one thread.
+        match unsafe { libc::fork() } {
+            ..0 => Err(io::Error::last_os_error()),
+            child => Ok(Pid::from_raw(child)),
+        }
+    }
+
+    /// Returns once `child` has called `exec` or returned: either closes the pipe.
+    pub fn vfork(self, child: &dyn Fn()) -> io::Result<Pid> {
+        let (mut started, starting) = io::pipe()?;
+        let Some(pid) = self.fork()? else {
+            child();
+            // SAFETY: it ends the process at once, as a fork that failed to exec must.
+            unsafe { libc::_exit(127) }
+        };
+        drop(starting);
+        started.read_to_end(&mut Vec::new())?;
+        Ok(pid)
+    }
+
+    pub fn lead_group(self) -> io::Result<()> {
+        Ok(process::setpgid(None, None)?)
+    }
+
+    pub fn kill_group(self, leader: Pid) {
+        let _ = process::kill_process_group(leader, Signal::KILL);
+    }
+}

@@ -1,0 +1,140 @@
+//! What to run, and what came of it.
+
+use std::{
+    collections::BTreeSet,
+    ffi::OsString,
+    fmt,
+    os::fd::BorrowedFd,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{Bytes, Limits};
+
+pub struct Job<'a> {
+    /// The first word is an absolute path.
+    pub command: &'a [OsString],
+    /// Added to the fixed environment, and winning over it.
+    pub environment: &'a [(String, OsString)],
+    /// The working folder. None is the launcher's scratch folder.
+    pub folder: Option<&'a Path>,
+    pub access: &'a Arc<Access>,
+    pub limits: Limits,
+    /// How many processes and threads may exist at once.
+    pub tasks: usize,
+    pub stdin: BorrowedFd<'a>,
+    /// None sends it where stderr goes.
+    pub stdout: Option<BorrowedFd<'a>>,
+    /// Open files that the program finds at [`passed_file`].
+    pub files: &'a [BorrowedFd<'a>],
+}
+
+/// The path at which a program opens `Job::files[index]`.
+pub fn passed_file(index: usize) -> String {
+    format!("/dev/fd/{}", index + 3)
+}
+
+/// What a confined program may touch, beyond the system's programs and its scratch folder.
+#[derive(Clone, Debug, Default)]
+pub struct Access {
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+}
+
+/// Asked now and then while a program runs. True ends it with [`Cancelled`].
+pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("interrupted")]
+pub struct Cancelled;
+
+#[derive(Clone, Debug)]
+pub struct Usage {
+    pub ending: Ending,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: Bytes,
+    /// The deepest stack that a sample saw.
+    pub stack: Bytes,
+    /// A limit that it passed, other than by a CPU time or a memory peak seen only afterwards.
+    pub breach: Option<Breach>,
+    /// The judge ended it.
+    pub killed: bool,
+    /// For how long at the end it had used no CPU.
+    pub idle: Duration,
+    pub blocked: BTreeSet<Blocked>,
+    /// The start of stderr.
+    pub stderr_head: Vec<u8>,
+    /// The end of stderr, which overlaps the start if it is short.
+    pub stderr_tail: Vec<u8>,
+    pub stderr_bytes: u64,
+}
+
+impl Usage {
+    pub fn succeeded(&self) -> bool {
+        self.ending == Ending::Exited(0) && self.breach.is_none()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signal = match *self {
+            Self::Exited(status) => return write!(f, "exit status {status}"),
+            Self::Signalled(signal) => signal,
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(f, "killed by {name}")?,
+            None => write!(f, "killed by signal {signal}")?,
+        }
+        f.write_str(match signal {
+            libc::SIGSEGV | libc::SIGBUS => " (invalid memory access)",
+            libc::SIGABRT => " (abort: a failed assertion or an uncaught exception)",
+            libc::SIGFPE => " (integer division by zero or overflow)",
+            libc::SIGILL | libc::SIGTRAP => " (illegal instruction: often a missing return)",
+            _ => "",
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Scratch,
+    Tasks,
+}
+
+/// An action that the sandbox refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Blocked {
+    Network,
+    Signal,
+    Trace,
+    Metadata,
+    Detach,
+    Tasks,
+}
+
+impl fmt::Display for Blocked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Network => "tried to open a network connection",
+            Self::Signal => "tried to signal another process",
+            Self::Trace => "tried to trace another process",
+            Self::Metadata => "tried to change a file's size, permissions, owner or times",
+            Self::Detach => "tried to detach from its process group",
+            Self::Tasks => "tried to start too many processes or threads",
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! The judge's handle on one launcher process and its scratch folder.
+
+use std::{
+    collections::BTreeMap,
+    ffi::{CString, OsStr},
+    io,
+    net::Shutdown,
+    os::{
+        fd::{AsFd, OwnedFd},
+        unix::{ffi::OsStrExt, net::UnixStream},
+    },
+    path::{Path, PathBuf},
+    process::{Child, Command, Stdio},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result, anyhow};
+use rustix::process::Pid;
+use tempfile::TempDir;
+
+use super::{
+    Access, Job, Running, Stop, Usage, advance,
+    confine::{self, Guard},
+    scratch,
+    server::{CONFINED, LAUNCHER_ARGUMENT},
+    wire::{self, Greeting, Request, Start},
+};
+use crate::model::Bytes;
+
+/// See `confine::enter` for why a ruleset wears out.
+const RULESET_USES: usize = 32;
+const RULESETS_KEPT: usize = 6;
+
+pub struct Launcher {
+    pub(super) socket: UnixStream,
+    pub(super) pid: i32,
+    pub(super) guard: Option<Guard>,
+    /// What the judge itself put in the scratch folder, which does not count against the program.
+    pub(super) furnished: Bytes,
+    /// The scratch folder may hold something.
+    pub(super) littered: bool,
+    confined: bool,
+    rulesets: Vec<Ruleset>,
+    process: Child,
+    scratch: TempDir,
+}
+
+struct Ruleset {
+    access: Arc<Access>,
+    file: OwnedFd,
+    uses: usize,
+}
+
+impl Launcher {
+    pub fn new(confined: bool) -> Result<Self> {
+        let temporary = std::env::temp_dir();
+        let scratch = (temporary.canonicalize())
+            .and_then(|folder| {
+                let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+                tempfile::Builder::new().prefix("judge-").permissions(private).tempdir_in(folder)
+            })
+            .with_context(|| {
+                format!("cannot make a scratch folder in {}; set TMPDIR", temporary.display())
+            })?;
+        let (socket, theirs) = UnixStream::pair().context("cannot start a launcher")?;
+        let mut process = Command::new(own_executable()?)
+            .arg(LAUNCHER_ARGUMENT)
+            .arg(scratch.path())
+            .arg(if confined { CONFINED } else { "unconfined" })
+            .env_clear()
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .context("cannot start a launcher")?;
+
+        let (pid, mut listener) = greeting(&socket, confined).inspect_err(|_| {
+            let _ = socket.shutdown(Shutdown::Both);
+            let _ = process.wait();
+        })?;
+        let guard = listener.pop().map(|listener| Guard::new(listener, Pid::from_child(&process)));
+        let (furnished, littered, rulesets) = (Bytes(0), false, Vec::new());
+        Ok(Self { socket, pid, guard, furnished, littered, confined, rulesets, process, scratch })
+    }
+
+    /// Holds what the last program left, until [`Self::tidy`].
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
+    /// Empties the scratch folder. Call it before each program.
+    pub fn tidy(&mut self) -> Result<()> {
+        if self.littered {
+            scratch::empty(self.scratch()).context("cannot empty the scratch folder")?;
+            (self.littered, self.furnished) = (false, Bytes(0));
+        }
+        Ok(())
+    }
+
+    /// Lets `place` put files for the next program in the scratch folder.
+    pub fn furnish(&mut self, place: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
+        self.littered = true;
+        self.furnished =
+            place(self.scratch()).and_then(|()| scratch::disk_usage(self.scratch())).with_context(
+                || format!("cannot copy the case's files to {}", self.scratch().display()),
+            )?;
+        Ok(())
+    }
+
+    pub fn run(&mut self, job: &Job<'_>, stop: Stop<'_>) -> Result<Usage> {
+        let mut running = self.start(job)?;
+        while running.usage().is_none() {
+            advance(&mut [&mut running], stop)?;
+        }
+        running.finish()
+    }
+
+    pub fn start<'a>(&'a mut self, job: &'a Job<'a>) -> Result<Running<'a>> {
+        let request = Request::Start(self.describe(job)?);
+        let stderr = io::pipe().context("cannot make a pipe")?;
+        let mut files = vec![job.stdin, job.stdout.unwrap_or(stderr.1.as_fd()), stderr.1.as_fd()];
+        files.extend(job.files);
+        if self.confined {
+            let index = self.ruleset(job.access)?;
+            files.push(self.rulesets[index].file.as_fd());
+        }
+        wire::send(&self.socket, &request, &files).context("cannot reach the launcher")?;
+        self.littered = true;
+        Ok(Running::new(self, job, stderr))
+    }
+
+    fn describe(&self, job: &Job<'_>) -> Result<Start> {
+        let scratch = self.scratch().as_os_str();
+        let mut environment = BTreeMap::from([
+            ("HOME", scratch),
+            ("TMPDIR", scratch),
+            ("LANG", OsStr::new("C.UTF-8")),
+            ("PATH", OsStr::new("/usr/local/bin:/usr/bin:/bin")),
+        ]);
+        environment
+            .extend(job.environment.iter().map(|(name, value)| (name.as_str(), value.as_os_str())));
+        let assignment = |(name, value): (&str, &OsStr)| {
+            CString::new([name.as_bytes(), b"=", value.as_bytes()].concat())
+        };
+        Ok(Start {
+            command: job
+                .command
+                .iter()
+                .map(|word| CString::new(word.as_bytes()))
+                .collect::<Result<_, _>>()?,
+            environment: environment.into_iter().map(assignment).collect::<Result<_, _>>()?,
+            folder: CString::new(job.folder.map_or(scratch, Path::as_os_str).as_bytes())?,
+            stack_bytes: job.limits.memory.0,
+            // One byte more, to tell output that fills the limit from output that passes it.
+            file_bytes: job.limits.output.0 + 1,
+            cpu_seconds: job.limits.time_before_kill().as_secs() + 2,
+        })
+    }
+
+    fn ruleset(&mut self, access: &Arc<Access>) -> Result<usize> {
+        self.rulesets.retain(|ruleset| ruleset.uses < RULESET_USES);
+        if let Some(index) =
+            self.rulesets.iter().position(|ruleset| Arc::ptr_eq(&ruleset.access, access))
+        {
+            self.rulesets[index].uses += 1;
+            return Ok(index);
+        }
+        let file = confine::ruleset(access, self.scratch()).context("cannot set up the sandbox")?;
+        self.rulesets.truncate(RULESETS_KEPT - 1);
+        self.rulesets.insert(0, Ruleset { access: access.clone(), file, uses: 1 });
+        Ok(0)
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        let _ = self.socket.shutdown(Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}
+
+fn greeting(socket: &UnixStream, confined: bool) -> Result<(i32, Vec<OwnedFd>)> {
+    match wire::receive::<Greeting>(socket).context("cannot start a launcher")? {
+        (Ok(pid), listener) => Ok((pid, listener)),
+        (Err(cause), _) if confined => Err(anyhow!(
+            "this system cannot confine programs: {cause}\n\
+             To run them unconfined, pass --no-sandbox, or put `sandbox = false` in the config file \
+             (`judge doctor` shows where it is)."
+        )),
+        (Err(cause), _) => Err(anyhow!("cannot start a launcher: {cause}")),
+    }
+}
+
+/// On Linux this still names the running binary after an upgrade has replaced its file.
+pub fn own_executable() -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() }
+}

@@ -1,0 +1,37 @@
+//! Runs programs that cannot be trusted, and measures them. It returns facts, never verdicts.
+//!
+//! Three parties take part:
+//!
+//! - The **launcher** (`server`, `spawn`) is a small helper process, one per worker. It installs the
+//!   seccomp filters once, so that each program inherits them for free, then starts programs on
+//!   request and reaps them. It kills what is left when a program ends or the judge dies.
+//! - The **program** enters its own Landlock domain between `vfork` and `exec`.
+//! - The **judge's worker thread** (`launcher`, `running`) stays outside. It drains stderr, answers
+//!   the system calls that the filters refer to it, and samples the process tree every 10 ms.
+//!
+//! Without confinement the same code runs, less the `confine` module.
+#![allow(unsafe_code)]
+
+#[cfg_attr(target_os = "linux", path = "census/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "census/macos.rs")]
+mod census;
+#[cfg_attr(target_os = "linux", path = "confine/mod.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "confine/unavailable.rs")]
+mod confine;
+mod job;
+mod launcher;
+mod meter;
+mod running;
+mod scratch;
+mod server;
+mod spawn;
+mod spool;
+mod wire;
+
+pub use confine::protection;
+pub use job::{Access, Blocked, Breach, Cancelled, Ending, Job, Stop, Usage, passed_file};
+pub use launcher::{Launcher, own_executable};
+pub use running::{Running, advance};
+pub use scratch::{disk_usage, remove_tree};
+pub use server::{LAUNCHER_ARGUMENT, serve};
+pub use spool::{seal, spool};

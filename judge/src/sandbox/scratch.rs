@@ -1,0 +1,54 @@
+//! Measuring and emptying folders that a program has written in.
+
+use std::{
+    fs::{self, Permissions},
+    io,
+    os::unix::fs::PermissionsExt,
+    path::Path,
+};
+
+use walkdir::WalkDir;
+
+use crate::model::Bytes;
+
+/// Each entry counts at least this much, so that a size limit also bounds their number.
+const ENTRY_BYTES: u64 = 32 << 10;
+
+/// What the folder holds. A part that cannot be read, such as a folder that a program has locked or
+/// nested too deeply, is an error, since anything could hide there.
+pub fn disk_usage(folder: &Path) -> io::Result<Bytes> {
+    let mut total = 0u64;
+    for entry in WalkDir::new(folder).min_depth(1) {
+        match entry.and_then(|entry| entry.metadata()).map_err(io::Error::from) {
+            Ok(entry) => total = total.saturating_add(entry.len().max(ENTRY_BYTES)),
+            Err(error)
+                if matches!(
+                    error.kind(),
+                    io::ErrorKind::NotFound | io::ErrorKind::NotADirectory
+                ) => {}
+            Err(error) => return Err(error),
+        }
+    }
+    Ok(Bytes(total))
+}
+
+pub fn empty(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            remove_tree(&entry.path())?;
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+/// Like `remove_dir_all`, but also removes folders that were made without permissions.
+pub fn remove_tree(folder: &Path) -> io::Result<()> {
+    fs::remove_dir_all(folder).or_else(|_| {
+        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+        empty(folder)?;
+        fs::remove_dir(folder)
+    })
+}

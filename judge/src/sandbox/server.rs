@@ -1,0 +1,180 @@
+//! The launcher process. Its standard input is a socket to the judge.
+
+use std::{
+    env, fs, io,
+    mem::MaybeUninit,
+    os::{
+        fd::{AsFd, FromRawFd, IntoRawFd},
+        unix::net::UnixStream,
+    },
+    path::Path,
+    ptr,
+    time::{Duration, Instant},
+};
+
+use anyhow::Result;
+use rustix::process::{self, Pid, Resource, WaitId, WaitIdOptions};
+
+use super::{
+    Ending,
+    confine::{self, Pass},
+    scratch,
+    spawn::{Spawner, lower_limit},
+    wire::{self, Greeting, MOST_FILES, Reaped, Reply, Request},
+};
+
+/// The first argument that turns the `judge` binary into a launcher.
+pub const LAUNCHER_ARGUMENT: &str = "__launcher";
+pub const CONFINED: &str = "confined";
+
+/// Serves until the judge closes the socket, which it also does by dying.
+pub fn serve() -> ! {
+    let arguments: Vec<_> = env::args_os().skip(2).collect();
+    // SAFETY: nothing else in this process uses standard input.
+    let socket = unsafe { UnixStream::from_raw_fd(0) };
+    if let [scratch, mode] = arguments.as_slice() {
+        match start_up(&socket, mode == CONFINED) {
+            Ok(spawner) => while serve_request(&socket, &spawner).is_ok() {},
+            Err(error) => drop(wire::send(&socket, &Greeting::Err(format!("{error:#}")), &[])),
+        }
+        let _ = scratch::remove_tree(Path::new(scratch));
+    }
+    std::process::exit(0)
+}
+
+fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
+    // Its own session keeps the terminal's signals away, so that it outlives the judge to clean up.
+    process::setsid()?;
+    reserve_low_descriptors()?;
+    reset_signals();
+    // One byte, not zero: only that also stops a core from being piped to a crash reporter.
+    lower_limit(Resource::Core, 1, 1)?;
+    lower_limit(Resource::Nofile, 1024, 1024)?;
+    let (pass, listener) = if confined { confine::filter_self()? } else { (Pass::NONE, None) };
+    shed_memory(pass)?;
+    #[cfg(target_os = "linux")]
+    process::set_child_subreaper(Some(process::getpid()))?;
+
+    let spawner = Spawner::new(confined, pass)?;
+    let greeting = Greeting::Ok(process::getpid().as_raw_pid());
+    wire::send(socket, &greeting, listener.as_ref().map(AsFd::as_fd).as_slice())?;
+    Ok(spawner)
+}
+
+/// Closes whatever the judge inherited, and fills the numbers that programs get their files at, so
+/// that moving a received file into place never overwrites another.
+fn reserve_low_descriptors() -> io::Result<()> {
+    let open: Vec<i32> = fs::read_dir("/dev/fd")?
+        .filter_map(|e| e.ok()?.file_name().to_str()?.parse().ok())
+        .collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: no Rust value owns these.
+        unsafe { libc::close(descriptor) };
+    }
+    for _ in 3..MOST_FILES {
+        let _ = rustix::io::fcntl_dupfd_cloexec(rustix::stdio::stderr(), 3)?.into_raw_fd();
+    }
+    Ok(())
+}
+
+/// Ignored signals survive `exec`, so programs would inherit the judge's. SIGCHLD stays blocked
+/// except inside `pselect`, where it is the wake-up call.
+fn reset_signals() {
+    extern "C" fn wake(_: i32) {}
+    // SAFETY: this process has one thread, and the handler does nothing.
+    unsafe {
+        for signal in 1..32 {
+            libc::signal(signal, libc::SIG_DFL);
+        }
+        libc::signal(libc::SIGCHLD, wake as *const () as libc::sighandler_t);
+        // A write to a dead judge must fail, not kill. Unlike SIG_IGN, a handler ends at `exec`.
+        libc::signal(libc::SIGPIPE, wake as *const () as libc::sighandler_t);
+        let mut blocked = super::spawn::no_signals();
+        libc::sigaddset(&mut blocked, libc::SIGCHLD);
+        libc::sigprocmask(libc::SIG_SETMASK, &blocked, ptr::null_mut());
+    }
+}
+
+/// A program's peak memory starts from that of the process that spawned it. A fork leaves behind
+/// the pages that starting up touched, so the fork serves and this process only waits for it.
+fn shed_memory(pass: Pass) -> io::Result<()> {
+    if let Some(fork) = pass.fork()? {
+        // SAFETY: this process does nothing further with its descriptors, and the judge must see
+        // the socket close when the fork dies.
+        unsafe {
+            for descriptor in 0..=MOST_FILES as i32 {
+                libc::close(descriptor);
+            }
+            libc::waitpid(fork.as_raw_pid(), ptr::null_mut(), 0);
+            libc::_exit(0);
+        }
+    }
+    Ok(())
+}
+
+fn serve_request(socket: &UnixStream, spawner: &Spawner) -> io::Result<()> {
+    // A kill may cross with the program's own end, and then there is nothing to do.
+    let (Request::Start(start), files) = wire::receive(socket)? else { return Ok(()) };
+    let began = Instant::now();
+    let reply: Reply = spawner.spawn(&start, files).map(|program| {
+        wait_for_exit_or_kill(program);
+        let wall = began.elapsed();
+        spawner.kill_group(program);
+        reap(program, wall)
+    });
+    wire::send(socket, &reply, &[])
+}
+
+/// Leaves the program unreaped, so that its process group's id cannot be reused before the kill.
+/// Anything on the socket, be it a request or its closing, means kill.
+fn wait_for_exit_or_kill(program: Pid) {
+    let exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    loop {
+        // SAFETY: a zeroed set is empty, and both sets outlive the call.
+        let ready = unsafe {
+            let mut socket = MaybeUninit::<libc::fd_set>::zeroed().assume_init();
+            libc::FD_SET(0, &mut socket);
+            let (none, signals) = (ptr::null_mut(), super::spawn::no_signals());
+            libc::pselect(1, &mut socket, none, none, ptr::null(), &signals)
+        };
+        if ready > 0 || !matches!(process::waitid(WaitId::Pid(program), exited), Ok(None)) {
+            return;
+        }
+    }
+}
+
+/// Reaps the program and its orphans, and adds up what they used.
+fn reap(program: Pid, wall: Duration) -> Reaped {
+    #[cfg(target_os = "linux")]
+    let (every_child, peak_unit) = (libc::__WALL, 1024);
+    #[cfg(not(target_os = "linux"))]
+    let (every_child, peak_unit) = (0, 1);
+
+    let program = program.as_raw_pid();
+    let mut reaped = Reaped {
+        ending: Ending::Signalled(libc::SIGKILL),
+        cpu: Duration::ZERO,
+        wall,
+        peak_bytes: 0,
+    };
+    loop {
+        let mut status = 0;
+        // SAFETY: zeroes are a valid rusage, and both pointers outlive the call.
+        let (child, usage) = unsafe {
+            let mut usage = MaybeUninit::<libc::rusage>::zeroed().assume_init();
+            (libc::wait4(-program, &mut status, every_child, &mut usage), usage)
+        };
+        if child < 0 {
+            return reaped;
+        }
+        for time in [usage.ru_utime, usage.ru_stime] {
+            reaped.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+        }
+        reaped.peak_bytes = reaped.peak_bytes.max(usage.ru_maxrss as u64 * peak_unit);
+        if child == program && libc::WIFEXITED(status) {
+            reaped.ending = Ending::Exited(libc::WEXITSTATUS(status));
+        } else if child == program {
+            reaped.ending = Ending::Signalled(libc::WTERMSIG(status));
+        }
+    }
+}

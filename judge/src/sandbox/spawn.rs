@@ -1,0 +1,117 @@
+//! From the launcher to a running program.
+
+use std::{
+    convert::Infallible,
+    ffi::{CString, c_char},
+    io,
+    mem::MaybeUninit,
+    os::fd::{AsFd, AsRawFd, OwnedFd},
+    ptr,
+    sync::atomic::{AtomicI32, Ordering},
+};
+
+use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
+
+use super::{
+    confine::{self, Pass},
+    wire::Start,
+};
+
+pub struct Spawner {
+    confined: bool,
+    pass: Pass,
+    /// Shared with each child, which leaves its errno here if it cannot become the program.
+    failure: &'static AtomicI32,
+}
+
+impl Spawner {
+    pub fn new(confined: bool, pass: Pass) -> io::Result<Self> {
+        let (access, sharing) =
+            (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANON);
+        // SAFETY: a new mapping is zeroed and aligned, and this one is never unmapped.
+        let failure = unsafe {
+            let page = libc::mmap(ptr::null_mut(), size_of::<i32>(), access, sharing, -1, 0);
+            if page == libc::MAP_FAILED {
+                return Err(io::Error::last_os_error());
+            }
+            AtomicI32::from_ptr(page.cast())
+        };
+        Ok(Self { confined, pass, failure })
+    }
+
+    /// Starts the program as the leader of a new process group. The error is an errno.
+    pub fn spawn(&self, start: &Start, mut files: Vec<OwnedFd>) -> Result<Pid, i32> {
+        let ruleset = if self.confined { files.pop() } else { None };
+        let (command, environment) = (pointers(&start.command), pointers(&start.environment));
+        let become_program = || -> io::Result<Infallible> {
+            self.pass.lead_group()?;
+            #[cfg(target_os = "linux")]
+            process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
+            process::chdir(&start.folder)?;
+            apply_limits(start)?;
+            if let Some(ruleset) = &ruleset {
+                confine::enter(ruleset.as_fd())?;
+            }
+            // SAFETY: the target descriptors are reserved, and both arrays end with a null pointer.
+            unsafe {
+                for (target, file) in (0..).zip(&files) {
+                    if libc::dup2(file.as_raw_fd(), target) < 0 {
+                        return Err(io::Error::last_os_error());
+                    }
+                }
+                libc::sigprocmask(libc::SIG_SETMASK, &no_signals(), ptr::null_mut());
+                libc::execve(command[0], command.as_ptr(), environment.as_ptr());
+            }
+            Err(io::Error::last_os_error())
+        };
+
+        let child = self.pass.vfork(&|| {
+            let Err(error) = become_program();
+            self.failure.store(errno(error), Ordering::SeqCst);
+        });
+        let child = child.map_err(errno)?;
+        match self.failure.swap(0, Ordering::SeqCst) {
+            0 => Ok(child),
+            failure => {
+                let _ = process::waitpid(Some(child), WaitOptions::empty());
+                Err(failure)
+            }
+        }
+    }
+
+    pub fn kill_group(&self, leader: Pid) {
+        self.pass.kill_group(leader);
+    }
+}
+
+/// These only back up the judge's own watch. Address space is not limited, since that would turn
+/// MLE into a crash and break runtimes that reserve far more than they use.
+fn apply_limits(start: &Start) -> io::Result<()> {
+    lower_limit(Resource::Stack, start.stack_bytes, u64::MAX)?;
+    lower_limit(Resource::Fsize, start.file_bytes, start.file_bytes)?;
+    lower_limit(Resource::Cpu, start.cpu_seconds, start.cpu_seconds)
+}
+
+/// Sets a limit, as far as the inherited hard limit allows.
+pub fn lower_limit(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
+    let hard = hard.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX));
+    let maximum = (hard != u64::MAX).then_some(hard);
+    Ok(process::setrlimit(resource, Rlimit { current: Some(soft.min(hard)), maximum })?)
+}
+
+pub fn no_signals() -> libc::sigset_t {
+    let mut set = MaybeUninit::uninit();
+    // SAFETY: sigemptyset initialises the set.
+    unsafe {
+        libc::sigemptyset(set.as_mut_ptr());
+        set.assume_init()
+    }
+}
+
+fn pointers(strings: &[CString]) -> Vec<*const c_char> {
+    strings.iter().map(|string| string.as_ptr()).chain([ptr::null()]).collect()
+}
+
+fn errno(error: io::Error) -> i32 {
+    error.raw_os_error().unwrap_or(libc::EINVAL)
+}
