@@ -1,0 +1,298 @@
+//! Goes through a spec in input order, taking values from a [`Source`].
+//!
+//! Values that were made up can lead to a dead end, as `l = N` does in `l: 1..N, r: l+1..N`. The
+//! walk then takes back the innermost round of a block and asks again, with a growing `nudge`.
+
+use super::{
+    Int,
+    domain::Domain,
+    expr::Expr,
+    graph::Graph,
+    syntax::{Field, Item, Layout, Line, Part, RepeatId, Spot, Syntax},
+};
+
+/// The most values and characters that one input may hold.
+pub const MOST_VALUES: Int = 20_000_000;
+
+/// How often one round is tried.
+pub const ATTEMPTS: u32 = 64;
+
+/// How many dead ends a walk may meet, on top of what it earns by getting ahead.
+const PATIENCE: u64 = 1000;
+
+#[derive(Debug)]
+pub struct Halt {
+    pub spot: Spot,
+    pub message: String,
+    /// Whether other values might get past this point.
+    pub is_dead_end: bool,
+}
+
+pub type Step<T = ()> = Result<T, Halt>;
+
+impl Halt {
+    pub fn dead_end(spot: Spot, message: String) -> Halt {
+        Halt { spot, message, is_dead_end: true }
+    }
+}
+
+pub fn evaluate(expr: &Expr, values: &[Int], spot: Spot) -> Step<Int> {
+    let message = "the arithmetic divides by zero, has a negative power or goes past 10^36";
+    expr.evaluate(values).ok_or_else(|| Halt::dead_end(spot, message.into()))
+}
+
+/// A field at one place in an input.
+pub struct Request<'a> {
+    pub field: &'a Field,
+    pub domain: &'a Domain,
+    pub earlier: &'a [Int],
+    /// What is left of the field's total.
+    pub room: Option<Int>,
+    /// About how many more times the field will come.
+    pub later: Int,
+    /// How many attempts have failed.
+    pub nudge: u32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Read,
+    /// Prints the values, and gives up at a dead end.
+    Replay,
+    /// Prints the values, and tries again at a dead end.
+    Draw,
+    /// Like `Draw`, but prints nothing and lets the last round of a block stand for all.
+    Rehearse,
+}
+
+pub trait Source {
+    /// Fills the empty `cells`, and returns the number of columns.
+    fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize>;
+
+    fn choose(&mut self, kinds: &[Line]) -> Step<usize>;
+
+    fn word(&mut self, _word: &str) -> Step {
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Step {
+        Ok(())
+    }
+
+    fn begin_graph(&mut self, _graph: Graph) {}
+
+    fn begin_round(&mut self, _repeat: RepeatId) {}
+
+    fn end_repeat(&mut self, _repeat: RepeatId) -> Step {
+        Ok(())
+    }
+}
+
+/// Returns the text of the input, in the modes that print.
+pub fn walk(syntax: &Syntax, source: &mut impl Source, mode: Mode) -> Step<Vec<u8>> {
+    let has_totals = syntax.fields.iter().any(|field| field.total.is_some());
+    let mut walk = Walk {
+        syntax,
+        source,
+        mode,
+        values: vec![0; syntax.slots],
+        totals: vec![0; if has_totals { syntax.fields.len() } else { 0 }],
+        cells: Vec::new(),
+        text: Vec::new(),
+        size: 0,
+        wasted: 0,
+        patience: PATIENCE,
+    };
+    walk.round(&syntax.items, Place { later: 0, weight: 1, nudge: 0 })?;
+    Ok(walk.text)
+}
+
+struct Walk<'a, S> {
+    syntax: &'a Syntax,
+    source: &'a mut S,
+    mode: Mode,
+    values: Vec<Int>,
+    totals: Vec<Int>,
+    cells: Vec<Int>,
+    text: Vec<u8>,
+    size: Int,
+    /// The size of what was taken back.
+    wasted: Int,
+    patience: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    later: Int,
+    /// How many rounds this one stands for.
+    weight: Int,
+    nudge: u32,
+}
+
+impl<S: Source> Walk<'_, S> {
+    fn round(&mut self, items: &[Item], place: Place) -> Step {
+        if matches!(self.mode, Mode::Read | Mode::Replay) {
+            return self.items(items, place);
+        }
+        let (length, size, totals) = (self.text.len(), self.size, self.totals.clone());
+        let mut attempt = 0;
+        loop {
+            let nudge = place.nudge.max(attempt);
+            let Err(halt) = self.items(items, Place { nudge, ..place }) else {
+                self.patience += if self.mode == Mode::Draw { attempt.into() } else { 0 };
+                return Ok(());
+            };
+            attempt += 1;
+            self.wasted += if self.mode == Mode::Draw { self.size - size } else { 0 };
+            let is_spent = attempt == ATTEMPTS || self.patience == 0 || self.wasted > MOST_VALUES;
+            if is_spent || !halt.is_dead_end {
+                // The rounds around this one deserve their attempts too.
+                self.patience += if attempt == ATTEMPTS { u64::from(ATTEMPTS) * 7 / 8 } else { 0 };
+                return Err(halt);
+            }
+            self.patience -= 1;
+            self.text.truncate(length);
+            self.size = size;
+            self.totals.clone_from(&totals);
+        }
+    }
+
+    fn items(&mut self, items: &[Item], place: Place) -> Step {
+        items.iter().try_for_each(|item| match item {
+            Item::Line(line) => self.line(line, place),
+            Item::OneOf(kinds) => {
+                let kind = self.source.choose(kinds)?;
+                self.line(&kinds[kind], place)
+            }
+            Item::Repeat(id) => self.repeat(*id, place),
+        })
+    }
+
+    fn repeat(&mut self, id: RepeatId, place: Place) -> Step {
+        let repeat = &self.syntax.repeats[id];
+        let dead_end = |message| Halt::dead_end(repeat.spot, message);
+        let count = evaluate(&repeat.count, &self.values, repeat.spot)?;
+        if let Some((vertices, rules)) = &repeat.graph {
+            let vertices = evaluate(vertices, &self.values, repeat.spot)?;
+            self.check_size(vertices.max(count), repeat.spot)?;
+            self.source.begin_graph(Graph::new(vertices, count, *rules).map_err(dead_end)?);
+        } else if count < 0 {
+            return Err(dead_end(format!("a block would be repeated {count} times")));
+        }
+        self.check_size(count.saturating_mul(place.weight), repeat.spot)?;
+
+        let (first, weight) = match self.mode {
+            Mode::Rehearse => (count.max(1), place.weight * count),
+            _ => (1, 1),
+        };
+        for round in first..=count {
+            if let Some(slot) = repeat.counter {
+                self.values[slot] = round;
+            }
+            let later = (place.later * count + count - round).min(MOST_VALUES);
+            let (place, size) = (Place { later, weight, ..place }, self.size);
+            self.source.begin_round(id);
+            match repeat.graph {
+                // One edge cannot be taken back: the graph was drawn as a whole.
+                Some(_) => self.items(&repeat.body, place)?,
+                None => self.round(&repeat.body, place)?,
+            }
+            // A round that holds nothing still takes time.
+            self.size = self.size.max(size + weight);
+        }
+        self.source.end_repeat(id)
+    }
+
+    fn check_size(&self, more: Int, spot: Spot) -> Step {
+        if more <= MOST_VALUES - self.size {
+            return Ok(());
+        }
+        let message = format!(
+            "an input holds at most {MOST_VALUES} values; lower a bound or add `total <= ...`"
+        );
+        Err(Halt { spot, message, is_dead_end: false })
+    }
+
+    fn line(&mut self, line: &Line, place: Place) -> Step {
+        for part in line {
+            match part {
+                Part::Word(word) => {
+                    self.source.word(word)?;
+                    self.size += place.weight;
+                    if self.prints() {
+                        separate(&mut self.text);
+                        self.text.extend(word.bytes());
+                    }
+                }
+                Part::Field(id) => {
+                    let field = &self.syntax.fields[*id];
+                    self.field(field, place)?;
+                    if let Layout::Matrix(..) = field.layout {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        if self.prints() {
+            self.text.push(b'\n');
+        }
+        self.source.end_line()
+    }
+
+    fn field(&mut self, field: &Field, Place { later, weight, nudge }: Place) -> Step {
+        let domain = &Domain::of(field, &self.values)?;
+        let size = |columns: usize| domain.rows as Int * columns.max(1) as Int * weight;
+        self.check_size(size(domain.columns.0), field.spot)?;
+        let total = field.total.as_ref().map(|total| evaluate(total, &self.values, field.spot));
+        let total = total.transpose()?;
+        let room = total.map(|total| (total - self.totals[field.id]) / weight);
+
+        self.cells.clear();
+        let request = Request { field, domain, earlier: &self.values, room, later, nudge };
+        let columns = self.source.values(&request, &mut self.cells)?;
+        self.check_size(size(columns), field.spot)?;
+        self.size += size(columns);
+        for (slot, value) in field.slots().zip(&self.cells) {
+            self.values[slot] = *value;
+        }
+        if let Some(total) = total {
+            let amount = if field.is_named() { self.cells[0] } else { columns as Int };
+            let sum = self.totals[field.id].saturating_add(amount.saturating_mul(weight));
+            self.totals[field.id] = sum.max(Int::MIN / 2);
+            if sum > total {
+                let what = if field.is_named() { "total" } else { "total length" };
+                let name = &field.names[0];
+                let message = format!("the {what} of {name} is {sum}, at most {total} allowed");
+                return Err(Halt::dead_end(field.spot, message));
+            }
+        }
+        if self.prints() {
+            self.print(field, domain.rows, columns);
+        }
+        Ok(())
+    }
+
+    fn prints(&self) -> bool {
+        matches!(self.mode, Mode::Replay | Mode::Draw)
+    }
+
+    fn print(&mut self, field: &Field, rows: usize, columns: usize) {
+        for row in 0..rows {
+            for (column, &value) in self.cells[row * columns..][..columns].iter().enumerate() {
+                if column == 0 || !field.is_text() {
+                    separate(&mut self.text);
+                }
+                field.print(value, &mut self.text);
+            }
+            if let Layout::Matrix(..) = field.layout {
+                self.text.push(b'\n');
+            }
+        }
+    }
+}
+
+fn separate(text: &mut Vec<u8>) {
+    if text.last().is_some_and(|&last| last != b'\n') {
+        text.push(b' ');
+    }
+}

@@ -1,0 +1,148 @@
+//! What the parser and the validator refuse, and how they say so.
+
+use judge::spec::Spec;
+
+/// Each spec with an input at the edge of what it allows, and inputs just past that edge.
+/// A slash stands for a line break.
+const INPUTS: &str = r#"
+N: 3..5 odd | 5/
+  7/   => 1, column 1: N is 7, at most 5 allowed
+  1/   => 1, column 1: N is 1, at least 3 needed
+  4/   => 1, column 1: N is 4, but must be odd
+  05/  => 1, column 1: N is "05", expected an integer with no plus sign or leading zeros
+  +5/  => 1, column 1: N is "+5", expected an integer with no plus sign or leading zeros
+  5 /  => 1, column 2: expected the end of the line, found an extra space
+  5 3/ => 1, column 3: expected the end of the line, found "3"
+  5//  => 2, column 1: expected the end of the input, found an empty line
+  /    => 1, column 1: expected N, found an empty line
+a[2][2]: 0..1000/a[2][1] = 0 | 0 1000/0 1/
+  0 1001/0 0/ => 1, column 3: a[1][2] is 1001, at most 1000 allowed
+  0 0/1 0/    => 2, column 1: a[2][1] is 1, but must be 0
+  0  0/0 0/   => 1, column 3: expected a[1][2], found an extra space
+  0/0 0/      => 1, column 2: expected a[1][2], found the end of the line
+  0 0/        => 2, column 1: expected a[2][1], found the end of the input
+N: 0..3, K: -2^2..N*N-1 | 3 8/
+  3 9/  => 1, column 3: K is 9, at most 8 allowed
+  0 -5/ => 1, column 3: K is -5, at least -4 needed
+x: -1.50..2 | -1.5/
+  -1.51/ => 1, column 1: x is -1.51, at least -1.50 needed
+  1.001/ => 1, column 1: x is "1.001", expected a number with at most 2 decimals
+  -0.0/  => 1, column 1: x is "-0.0", expected a number with at most 2 decimals
+l r: 1..9 sorted | 4 4/
+  4 3/ => 1, column 3: r is 3, less than l, which is 4
+p[3]: permutation | 3 1 2/
+  3 1 3/ => 1, column 5: p[3] is 3, as is p[1], but they must be distinct
+p[3]: parents | 1 2 3/
+  1 3 3/ => 1, column 3: p[2] is 3, at most 2 allowed
+s[2..3]: "a-c" | abc/
+  abca/ => 1, column 4: s has 4 characters, at most 3 allowed
+  a/    => 1, column 2: s has 1 character, at least 2 needed
+  a가/  => 1, column 2: s[2] is "가", expected one of "abc"
+g[2][2]: ".S" with 1 "S" | ../.S/
+  ../../  => 1, column 1: g has 0 of "S", at least 1 needed
+  S./.S/  => 1, column 1: g has 2 of "S", at most 1 allowed
+  S./.../ => 2, column 3: row 2 of g has 3 characters, expected 2
+u v: tree(4) | 1 2/4 3/2 3/
+  1 2/2 2/3 4/ => 2, column 1: the edge 2 2 is a loop
+  1 2/2 1/3 4/ => 2, column 1: the edge 2 1 joins the same vertices as an earlier one
+  1 2/2 3/3 1/ => 3, column 1: the edges do not connect vertex 4 to vertex 1
+M: 1..9/u v: graph(2, M) directed | 2/1 2/2 1/
+  3/1 2/ => 1, column 1: no simple graph has 2 vertices and 3 edges
+u v: graph(3, 3) acyclic | 1 2/2 3/1 3/
+  1 2/2 3/3 1/ => 3, column 1: the edges form a cycle
+repeat 2:/ N: 1..9 total <= 10 | 9/1/
+  9/2/ => 2, column 1: the total of N is 11, at most 10 allowed
+one of:/ "push", x: 1..9/ "pop" | pop/
+  top/ => 1, column 1: expected "push" or "pop", found "top"
+"#;
+
+const SPECS: &str = r#"
+# nothing              => 1, column 1: the spec is empty
+N 1..5                 => 1, column 3: expected `:` and a range
+N: 5                   => 1, column 5: expected `..`
+N: 1..                 => 1, column 7: expected a number or an earlier name
+N: 1..100,000          => 1, column 10: write numbers without commas
+N: 5..1                => 1, column 4: this range is empty
+N: 1..5 od             => 1, column 9: `od` is no rule; did you mean `odd`
+N: 1..5/a[n]: 1..5     => 2, column 3: `n` is not among the values before this one
+a[2]: 1..5/b: 1..a     => 2, column 7: `a` is not a single integer
+N: 1..5/N: 1..5        => 2, column 1: the name `N` is taken
+N: 1..5/  M: 1..5      => 2, column 3: this line is not indented like the others
+repeat 3:/N: 1..5      => 1, column 10: expected indented lines
+one of:/ x: 1..5       => 2, column 2: each kind starts with its own number or word
+N: 1..5, a[N][N]: 1..5 => 1, column 10: a matrix needs a line of its own
+N: 1..1e37             => 1, column 7: a number is at most 10^36
+N: 1..9^9^9            => 1, column 1: no input fits the spec: the arithmetic
+N: 2..2 odd            => 1, column 1: no input fits the spec: N has no possible value in 2..2
+N: 1..5/K: 6..N        => 2, column 1: no input fits the spec: K has no possible value
+a[9]: 1..8 distinct    => 1, column 1: no input fits the spec: a cannot have 9 distinct values
+a[2]: 1..8/a[3] = 1    => 1, column 1: no input fits the spec: a has no index 3
+u v: graph(3, 4)       => 1, column 1: no input fits the spec: no simple graph
+repeat 9:/ N: 2..5 total <= 17 => 2, column 2: no input fits the spec: the total of N is 18
+a[20000001]: 0..1      => 1, column 1: an input holds at most 20000000 values
+N: 1..1e9/a[N][N]: 0..1 => 2, column 1: an input holds at most 20000000 values
+repeat 1e5:/ repeat 1e5:/  x: 0..1 => 2, column 9: an input holds at most 20000000 values
+"#;
+
+fn lines(text: &str) -> String {
+    text.trim().replace('/', "\n")
+}
+
+#[test]
+fn inputs_are_checked_on_both_sides_of_each_rule() {
+    let mut spec = None;
+    for row in INPUTS.trim().lines() {
+        if let Some((text, valid)) = row.split_once(" | ") {
+            let spec = spec.insert(Spec::parse(&lines(text)).unwrap());
+            assert_eq!(spec.validate(lines(valid).as_bytes()), Ok(()), "{row}");
+        } else {
+            let (input, message) = row.split_once(" => ").unwrap();
+            let error = spec.as_ref().unwrap().validate(lines(input).as_bytes()).unwrap_err();
+            assert_eq!(error.to_string(), format!("line {message}"));
+        }
+    }
+}
+
+#[test]
+fn faulty_specs_are_refused_at_the_spot() {
+    for row in SPECS.trim().lines() {
+        let (text, message) = row.split_once(" => ").unwrap();
+        let error = Spec::parse(&lines(text)).expect_err(row).to_string();
+        assert!(error.starts_with(&format!("line {message}")), "{row}\n{error}");
+    }
+}
+
+#[test]
+fn an_error_shows_its_line() {
+    let error = Spec::parse("크기: 1..5\r\n값[크기]: 1..M  # 설명\r\n").unwrap_err();
+    assert_eq!((error.line, error.column), (2, 11));
+    assert!(error.to_string().ends_with("\n  값[크기]: 1..M  # 설명\n               ^"), "{error}");
+}
+
+#[test]
+fn limits_hold_on_both_sides() {
+    let nested = |depth: usize| {
+        let headers: String = (0..depth).map(|at| " ".repeat(at) + "repeat 2:\n").collect();
+        headers + &" ".repeat(depth) + "x: 0..1"
+    };
+    let brackets = |depth| format!("x: 0..{}1{}", "(".repeat(depth), ")".repeat(depth));
+    let signs = |length: usize| format!("x: -1..{}1", "-".repeat(length - 8));
+    let many = |count| "\"x\"\n".repeat(count);
+    let array = |length| format!("a[{length}]: 0..1");
+    let limits: [(&dyn Fn(usize) -> String, usize); 5] =
+        [(&nested, 6), (&brackets, 20), (&signs, 300), (&many, 200), (&array, 20_000_000)];
+    for (spec, limit) in limits {
+        assert!(Spec::parse(&spec(limit)).is_ok(), "{limit}");
+        assert!(Spec::parse(&spec(limit + 1)).is_err(), "{limit}");
+    }
+}
+
+#[test]
+fn a_bound_on_a_product_or_a_total_keeps_a_spec_within_the_limit() {
+    for text in [
+        "N: 1..10^6, M: 1..10^6/N\ng[N][M]: \".#\"",
+        "T: 1..10^4\nrepeat T:\n  N: 1..2e5 total <= 2e5\n  a[N]: 1..9",
+    ] {
+        assert_eq!(Spec::parse(text).unwrap().text(), text);
+    }
+}

@@ -1,0 +1,44 @@
+//! Specs of the bundled problems and of classic ones. Bounds are low enough for a debug build.
+
+pub const TORNADO: &str = "N: 3..99 odd\na[N][N]: 0..1000\na[(N+1)/2][(N+1)/2] = 0";
+pub const SNAIL: &str = "N: 3..999 odd\nK: 1..N*N";
+pub const DARAMG: &str = "N: 5..20\ngrid[N][N]: \"DC.\" with 0..N*N/3 \"C\"";
+pub const SUM: &str = "A B: -10^18..10^18";
+pub const CASES: &str = "T: 1..100\nrepeat T:\n  N: 1..2e3 total <= 2e3\n  a[N]: 1..10^9";
+pub const TREE: &str = "N: 1..1000\nu v: tree(N), w: 1..100";
+pub const ROADS: &str = "N: 1..200, M: 1..1000\nu v: graph(N, M) connected, w: -1000..1000";
+pub const RANGE_SUMS: &str = "
+N Q: 1..500
+a[N]: -10^9..10^9
+repeat Q:
+  one of:
+    1, i: 1..N, x: -10^9..10^9
+    2, l r: 1..N sorted";
+
+pub const ALL: [(&str, &str); 21] = [
+    ("tornado", TORNADO),
+    ("snail", SNAIL),
+    ("daramg", DARAMG),
+    ("sum", SUM),
+    ("cases", CASES),
+    ("tree", TREE),
+    ("roads", ROADS),
+    ("range sums", RANGE_SUMS),
+    ("knapsack", "N: 1..100, K: 1..10^5\nrepeat N:\n  weight: 1..10^5, value: 0..1000"),
+    ("binary search", "N: 1..5000\na[N]: -999..999 odd sorted distinct\nx: -999..999"),
+    ("inversions", "N: 1..1000\np[N]: permutation"),
+    ("maze", "N M: 2..30\ng[N][M]: \".#SE\" with 1 \"S\" with 1 \"E\"\ng[1][1] = \"S\""),
+    ("common subsequence", "s[1..1000]: \"A-Z\"\nt[0..1000]: \"A-Z\""),
+    ("dictionary", "N: 1..300\nrepeat N:\n  word[1..500]: \"a-z\" total <= 1000"),
+    ("closest pair", "N: 2..300\nrepeat N:\n  x y: -100.000..100"),
+    ("triangle", "N: 1..40\nrepeat N as row:\n  a[row]: 0..9999"),
+    ("topological sort", "N: 1..40, M: 0..1000\nu v: graph(N, M) acyclic"),
+    ("ancestors", "N: 1..500\np[N-1]: parents\nQ: 1..99\nrepeat Q:\n  u v: 1..N distinct"),
+    ("meetings", "N: 1..300\nrepeat N:\n  start: 0..50, end: start+1..50"),
+    ("stack", "Q: 1..300\nrepeat Q:\n  one of:\n    \"push\", k: 0..3, x[k]: 1..9\n    \"pop\""),
+    (
+        "components",
+        "T: 1..20\nrepeat T:\n  N: 2..300 total <= 300, M: 1..600 total <= 600\n  \
+         u v: graph(N, M) directed connected",
+    ),
+];
