@@ -49,6 +49,13 @@ fn every_problem_is_discovered_once_even_if_broken() {
 }
 
 #[test]
+fn problems_under_a_repositorys_tests_are_not_its_cases() {
+    let package = Package::of("test/a/problem.toml test/a/1.in test/b/data/secret/1.in");
+    let expected = ["test/a", "test/b"].map(|name| package.root.join(name));
+    assert_eq!(problem::discover(&package.root).unwrap(), expected);
+}
+
+#[test]
 fn a_problem_is_found_by_path_or_name() {
     standing_in(&repository().root.join("solutions"), || {
         let find = |name: &str| problem::find(name.as_ref());

@@ -69,6 +69,7 @@ fn a_count_gives_successive_seeds() {
     let problem = package("g.py", settings).load();
     let recipes = problem.recipes.iter().take(3).map(|recipe| match &recipe.maker {
         Maker::Program { args, .. } => format!("{} {}", recipe.name, args.join(" ")),
+        other => panic!("{other:?}"),
     });
     assert_eq!(recipes.collect::<Vec<_>>(), ["big 499 max", "r-1 7", "r-2 8"]);
     assert_eq!((problem.recipes.len(), problem.generators.len()), (10_000, 1));

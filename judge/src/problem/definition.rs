@@ -41,6 +41,8 @@ pub struct Problem {
     /// File names that solutions use in place of the standard streams.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
+    /// The [`Source::overlay`] of every solution, the user's too.
+    pub overlay: Option<PathBuf>,
     pub reference: Option<Source>,
     pub submissions: Vec<Submission>,
     pub validators: Vec<Helper>,
@@ -85,8 +87,14 @@ pub struct Recipe {
 }
 
 #[derive(Clone, Debug)]
+#[expect(clippy::large_enum_variant, reason = "a problem has few recipes")]
 pub enum Maker {
-    Program { source: Source, args: Vec<String> },
+    Program {
+        source: Source,
+        args: Vec<String>,
+    },
+    /// The one case of a problem that has no input.
+    Empty,
 }
 
 /// A new case NAME is `inputs/NAME.<input_extension>` with `answers/NAME.<answer_extension>`.
@@ -152,4 +160,6 @@ pub struct Submission {
     pub name: String,
     pub source: Source,
     pub expectation: Expectation,
+    /// A derived time limit leaves this one out, whatever its label.
+    pub ignored_for_time_limit: bool,
 }

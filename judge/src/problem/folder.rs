@@ -1,13 +1,13 @@
 //! An untrusted problem folder. Every path handed out really lies inside it.
 //!
-//! A listing tells files, folders and links apart for free, so only links and paths that a
-//! settings file spells out are resolved. A link is checked when it is used: one that has nothing
-//! to do with the problem may lead anywhere.
+//! A listing tells files, folders and links apart for free, so only links are resolved. A link is
+//! checked when it is used: one that has nothing to do with the problem may lead anywhere.
 
 use std::{
     cell::Cell,
     cmp::Ordering,
     fs::{self, FileType},
+    io::ErrorKind::{NotADirectory, NotFound},
     path::{Component, Path, PathBuf},
 };
 
@@ -71,6 +71,7 @@ impl Folder {
             interactor: None,
             input_file: None,
             output_file: None,
+            overlay: None,
             reference: None,
             submissions: Vec::new(),
             validators: Vec::new(),
@@ -84,27 +85,33 @@ impl Folder {
     pub fn find(&self, relative: impl AsRef<Path>) -> Result<Option<PathBuf>> {
         let relative = relative.as_ref();
         let mut path = self.root.clone();
-        for component in relative.components() {
-            match component {
-                Component::Normal(name) => path.push(name),
-                Component::CurDir => {}
-                _ => bail!(
-                    "{} leads outside {}; use a path inside the problem, without `..`",
-                    relative.display(),
-                    self.root.display()
-                ),
+        ensure!(
+            relative.components().all(|it| matches!(it, Component::Normal(_) | Component::CurDir)),
+            "{} leads outside {}; use a path inside the problem, without `..`",
+            relative.display(),
+            self.root.display()
+        );
+        for name in relative.iter().filter(|name| *name != ".") {
+            path.push(name);
+            match path.symlink_metadata() {
+                Ok(found) if found.is_file() || found.is_dir() => {}
+                Ok(_) => self.resolve(&path)?,
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => return Ok(None),
+                Err(error) => bail!("cannot open {}: {error}", path.display()),
             }
         }
-        if path.symlink_metadata().is_err() {
-            return Ok(None);
-        }
-        self.resolve(&path)?;
         Ok(Some(path))
     }
 
     pub fn require(&self, relative: impl AsRef<Path>) -> Result<PathBuf> {
         self.find(&relative)?
             .with_context(|| format!("{} does not exist", self.root.join(&relative).display()))
+    }
+
+    /// The text of the file at `relative`, if there is one, with its path.
+    pub fn read(&self, relative: impl AsRef<Path>) -> Result<Option<(PathBuf, String)>> {
+        let Some(path) = self.find(relative)? else { return Ok(None) };
+        text::read_text(&path).map(|text| Some((path, text)))
     }
 
     /// What `folder` holds, less litter, in no order. `folder` must have been checked.

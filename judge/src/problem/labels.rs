@@ -1,5 +1,7 @@
 //! The folders under `submissions/`, and what their names promise.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use super::{
@@ -7,7 +9,7 @@ use super::{
     folder::{Entry, Folder},
 };
 use crate::model::{
-    Expectation, Scope,
+    Expectation, Finding, Scope, Severity,
     Verdict::{self, Ce, Mle, Ole, Pe, Re, Tle, Wa},
 };
 
@@ -63,8 +65,19 @@ pub struct Filed {
 impl Filed {
     pub fn expecting(self, expectation: Expectation) -> Submission {
         let name = format!("{SUBMISSIONS}/{}", self.name);
-        Submission { name, source: self.source, expectation }
+        submission(name, self.source, expectation)
     }
+}
+
+pub fn submission(name: String, source: Source, expectation: Expectation) -> Submission {
+    Submission { name, source, expectation, ignored_for_time_limit: false }
+}
+
+/// A remark on a program that is not judged.
+pub fn skipped(path: &Path, reason: &str) -> Finding {
+    let file = path.display().to_string();
+    let finding = Finding::new(SUBMISSIONS, Severity::Skipped, format!("{file} {reason}"));
+    Finding { file: Some(file), ..finding }
 }
 
 /// Every program under `submissions/`, by label and then by name.

@@ -8,11 +8,15 @@ mod definition;
 mod find;
 mod folder;
 mod glob;
+mod icpc;
 mod labels;
 mod native;
 mod pairs;
+mod polygon;
 mod scoring;
 mod solution;
+mod testcase_ac;
+mod yaml;
 
 use std::path::Path;
 
@@ -42,5 +46,15 @@ pub fn is_problem(folder: &Path) -> bool {
 /// The loader for a folder that has one of the files that mark a format.
 fn declared_format(root: &Path) -> Option<Loader> {
     let has = |name: &str| root.join(name).symlink_metadata().is_ok();
-    has(native::SETTINGS).then_some(native::load)
+    if has(native::SETTINGS) {
+        Some(native::load)
+    } else if has(polygon::SETTINGS) {
+        Some(polygon::load)
+    } else if icpc::MARKS.into_iter().any(has) {
+        Some(icpc::load)
+    } else if testcase_ac::MARKS.into_iter().any(has) && testcase_ac::is_one(root) {
+        Some(testcase_ac::load)
+    } else {
+        None
+    }
 }

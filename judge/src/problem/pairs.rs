@@ -14,7 +14,8 @@ use std::{
 use anyhow::{Result, bail};
 
 use super::{
-    Case, CaseFolder,
+    Case, CaseFolder, declared_format,
+    find::PROBLEMS,
     folder::{Entry, Folder, natural_order},
 };
 
@@ -97,13 +98,22 @@ fn is_executable_image(path: &Path) -> bool {
 /// Whether the folder holds any case, even half of one.
 pub fn are_in(root: &Path) -> bool {
     let Ok(folder) = Folder::open(root) else { return false };
-    // A loose `.out` file is more often a log or a program than an answer.
-    let mut stop = |half: Half| match half.role {
-        Role::Answer if half.entry.path.parent() == Some(&folder.root) => ControlFlow::Continue(()),
-        _ => ControlFlow::Break(()),
+    let mut first = None;
+    let mut stop = |half: Half| {
+        // A loose `.out` file is more often a log or a program than an answer.
+        if half.role == Role::Answer && half.entry.path.parent() == Some(&folder.root) {
+            return ControlFlow::Continue(());
+        }
+        first = Some(half.entry.path);
+        ControlFlow::Break(())
+    };
+    // A repository may keep whole problems under its `tests/`.
+    let is_own = |case: PathBuf| {
+        let mut between = case.ancestors().skip(1).take_while(|path| *path != folder.root);
+        !between.any(|path| path.ends_with(PROBLEMS) || declared_format(path).is_some())
     };
     match walk(&folder, &folder.root, Place::TOP, &mut stop) {
-        Ok(flow) => flow.is_break(),
+        Ok(_) => first.is_some_and(is_own),
         // A folder of tests that cannot be read is a broken problem.
         Err(_) => root.read_dir().is_ok(),
     }

@@ -3,7 +3,7 @@
 //! Every format's scoring is one tree. A case earns its worth, or what its checker gave it; a group
 //! combines its members' points and verdicts, and earns nothing unless the groups it requires passed.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::model::{CaseResult, Credit, GroupResult, Verdict};
 
@@ -26,6 +26,8 @@ pub(super) struct Group {
     pub max: Option<f64>,
     /// Groups that come earlier, and whose cases must all be AC.
     pub requires: Vec<String>,
+    pub credits: Credits,
+    pub grader: Grader,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,40 @@ pub(super) enum Combine {
     #[default]
     Sum,
     Min,
+    Max,
+    Average,
+}
+
+/// What becomes of the scores that a checker gives the group's own cases.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Credits {
+    /// From nothing to the case's worth.
+    #[default]
+    Bounded,
+    Free,
+    Ignored,
+    Forbidden,
+}
+
+/// The options of the legacy ICPC grader. The default is what every other format does.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Grader {
+    /// Members after the first one that failed do not count.
+    pub stop_at_failure: bool,
+    /// Only the last member counts, which leaves out the samples.
+    pub last_only: bool,
+    pub verdict: VerdictRule,
+    pub one_accepted_is_enough: bool,
+    pub failed_case_points: f64,
+    pub least_points: Option<f64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum VerdictRule {
+    #[default]
+    FirstFailure,
+    WorstFailure,
+    AlwaysAccept,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -59,77 +95,89 @@ pub struct Score {
 }
 
 impl Scoring {
+    /// Whether [`Score::verdict`] may differ from the first failure. If so, a failed case does not
+    /// settle the solution's verdict, and every case must run.
+    pub fn decides_verdict(&self) -> bool {
+        self.decides_verdict
+    }
+
     /// A case that is missing from `results` earns nothing.
     pub fn score(&self, results: &[CaseResult]) -> Score {
         let mut tally = Tally {
             results: results.iter().map(|result| (result.name.as_str(), result)).collect(),
-            groups: Vec::new(),
-            fault: None,
+            ..Tally::default()
         };
         let total = tally.group(&self.root);
-        tally.groups.pop();
         let verdict = Some(total.verdict).filter(|&it| self.decides_verdict && it != Verdict::Na);
-        let Tally { groups, fault, .. } = tally;
-        Score { points: total.points, max: self.root.max, groups, verdict, fault }
+        // A format that grades its own way scores only the solutions that it accepts.
+        let points = if verdict.is_some_and(|it| it != Verdict::Ac) { 0.0 } else { total.points };
+        Score { points, max: self.root.max, groups: tally.shown, verdict, fault: tally.fault }
     }
 }
 
+#[derive(Default)]
 struct Tally<'a> {
     results: HashMap<&'a str, &'a CaseResult>,
-    groups: Vec<GroupResult>,
+    /// Groups with a case that is not AC, or with such a group among their requirements.
+    unpassed: HashSet<&'a str>,
+    shown: Vec<GroupResult>,
     fault: Option<String>,
 }
 
 #[derive(Clone, Copy)]
 struct Outcome {
+    /// NA when it depends on a case that was not judged.
     verdict: Verdict,
     points: f64,
     passed: usize,
     cases: usize,
 }
 
-impl Tally<'_> {
-    fn group(&mut self, group: &Group) -> Outcome {
+impl<'a> Tally<'a> {
+    fn group(&mut self, group: &'a Group) -> Outcome {
         let outcomes: Vec<Outcome> = (group.members.iter())
             .map(|member| match member {
-                Member::Case { name, worth } => self.case(name, *worth),
+                Member::Case { name, worth } => self.case(name, *worth, group),
                 Member::Group(inner) => self.group(inner),
             })
             .collect();
         let passed = outcomes.iter().map(|outcome| outcome.passed).sum();
         let cases = outcomes.iter().map(|outcome| outcome.cases).sum();
-        let verdict = first_failure(&outcomes);
-        let each = outcomes.iter().map(|outcome| outcome.points);
-        let mut points = match group.combine {
-            Combine::All => group.max.filter(|_| passed == cases).unwrap_or(0.0),
-            Combine::Sum => each.sum(),
-            Combine::Min => each.reduce(f64::min).unwrap_or(0.0),
-        };
-        let unmet = self.unmet_requirement(group);
-        let message = unmet.map_or_else(String::new, |name| format!("requires {name}"));
-        if unmet.is_some() {
-            points = 0.0;
+        let counted = group.grader.counted(&outcomes);
+        let verdict = group.grader.verdict(counted);
+
+        let unmet = group.requires.iter().find(|name| self.unpassed.contains(name.as_str()));
+        let points = if unmet.is_some() { 0.0 } else { group.points(counted) };
+        if unmet.is_some() || passed < cases {
+            self.unpassed.insert(&group.name);
         }
-        // Adding zero turns the -0 of an empty sum into 0.
-        let points =
-            group.max.filter(|max| (max - points).abs() < ROUNDING).unwrap_or(points) + 0.0;
-        let (name, max_score) = (group.name.clone(), group.max);
-        let result =
-            GroupResult { name, verdict, score: points, max_score, passed, cases, message };
-        self.groups.push(result);
+        let (least, most) = (group.grader.least_points, group.max);
+        let outside = least.is_some_and(|least| points < least - ROUNDING)
+            || most.is_some_and(|most| points > most);
+        if outside && verdict == Verdict::Ac {
+            let fault = format!("{} scored {points}, which is outside its range", group.name);
+            self.fault.get_or_insert(fault);
+        }
+
+        // A group of groups would only repeat their lines.
+        if unmet.is_some() || group.members.iter().any(|it| matches!(it, Member::Case { .. })) {
+            self.shown.push(GroupResult {
+                name: group.name.clone(),
+                verdict,
+                score: points,
+                max_score: group.max,
+                passed,
+                cases,
+                message: unmet.map_or_else(String::new, |name| format!("requires {name}")),
+            });
+        }
         Outcome { verdict, points, passed, cases }
     }
 
-    fn unmet_requirement<'g>(&self, group: &'g Group) -> Option<&'g String> {
-        let failed = |it: &GroupResult| it.passed < it.cases || !it.message.is_empty();
-        (group.requires.iter())
-            .find(|&name| self.groups.iter().any(|done| done.name == *name && failed(done)))
-    }
-
-    fn case(&mut self, name: &str, worth: Option<f64>) -> Outcome {
+    fn case(&mut self, name: &str, worth: Option<f64>, group: &Group) -> Outcome {
         let result = self.results.get(name);
         let (verdict, credit) = result.map_or((Verdict::Na, None), |it| (it.verdict, it.credit));
-        let points = case_points(verdict, credit, worth).unwrap_or_else(|fault| {
+        let points = group.case_points(verdict, credit, worth).unwrap_or_else(|fault| {
             self.fault.get_or_insert(format!("on case {name}, the checker gave {fault}"));
             0.0
         });
@@ -137,31 +185,70 @@ impl Tally<'_> {
     }
 }
 
-fn case_points(
-    verdict: Verdict,
-    credit: Option<Credit>,
-    worth: Option<f64>,
-) -> Result<f64, String> {
-    match (credit, worth) {
-        (None, _) if verdict != Verdict::Ac => Ok(0.0),
-        (None, Some(worth)) => Ok(worth),
-        (None | Some(Credit::Fraction(_)), None) => Err("no score".to_owned()),
-        (Some(Credit::Fraction(share)), Some(worth)) => within(share, 1.0).map(|it| it * worth),
-        (Some(Credit::Points(points)), worth) => within(points, worth.unwrap_or(f64::INFINITY)),
+impl Group {
+    fn points(&self, outcomes: &[Outcome]) -> f64 {
+        let each = outcomes.iter().map(|outcome| outcome.points);
+        let points = match self.combine {
+            Combine::All => self.max.filter(|_| outcomes.iter().all(|it| it.passed == it.cases)),
+            Combine::Sum => each.reduce(|sum, points| sum + points),
+            Combine::Min => each.reduce(f64::min),
+            Combine::Max => each.reduce(f64::max),
+            Combine::Average => each.map(|it| it / outcomes.len() as f64).reduce(|a, b| a + b),
+        };
+        let points = points.unwrap_or(0.0);
+        self.max.filter(|max| (max - points).abs() < ROUNDING).unwrap_or(points)
+    }
+
+    fn case_points(
+        &self,
+        verdict: Verdict,
+        credit: Option<Credit>,
+        worth: Option<f64>,
+    ) -> Result<f64, String> {
+        match (credit.filter(|_| self.credits != Credits::Ignored), worth) {
+            (None, _) if verdict == Verdict::Na => Ok(0.0),
+            (None, _) if verdict != Verdict::Ac => Ok(self.grader.failed_case_points),
+            (None, Some(worth)) => Ok(worth),
+            (None | Some(Credit::Fraction(_)), None) => Err("no score".to_owned()),
+            _ if self.credits == Credits::Forbidden => Err("a score in a pass-fail group".into()),
+            (Some(Credit::Points(it)), _) if self.credits == Credits::Free && it.is_finite() => {
+                Ok(it)
+            }
+            (Some(Credit::Points(points)), _) => within(points, worth.unwrap_or(f64::INFINITY)),
+            (Some(Credit::Fraction(share)), Some(worth)) => within(share, 1.0).map(|it| it * worth),
+        }
     }
 }
 
 fn within(score: f64, max: f64) -> Result<f64, String> {
     if score.is_finite() && (0.0..=max + ROUNDING).contains(&score) {
-        Ok(score)
+        Ok(score.min(max))
     } else {
         Err(format!("a score of {score}, which is not from 0 to {max}"))
     }
 }
 
-/// NA, for a case that was not judged, only when nothing failed.
-fn first_failure(outcomes: &[Outcome]) -> Verdict {
-    let verdicts = outcomes.iter().map(|outcome| outcome.verdict);
-    let unpassed = verdicts.filter(|&verdict| verdict != Verdict::Ac);
-    unpassed.min_by_key(|&verdict| verdict == Verdict::Na).unwrap_or(Verdict::Ac)
+impl Grader {
+    fn counted<'o>(&self, mut outcomes: &'o [Outcome]) -> &'o [Outcome] {
+        let failure =
+            outcomes.iter().position(|it| !matches!(it.verdict, Verdict::Ac | Verdict::Na));
+        if let Some(last) = failure.filter(|_| self.stop_at_failure) {
+            outcomes = &outcomes[..=last];
+        }
+        if self.last_only { &outcomes[outcomes.len().saturating_sub(1)..] } else { outcomes }
+    }
+
+    fn verdict(&self, outcomes: &[Outcome]) -> Verdict {
+        use Verdict::*;
+        let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
+        let has = |verdict: &Verdict| outcomes.iter().any(|it| it.verdict == *verdict);
+        let failure = match self.verdict {
+            _ if has(&Je) => Some(Je),
+            _ if self.one_accepted_is_enough && (has(&Ac) || has(&Na)) => None,
+            VerdictRule::FirstFailure => verdicts.find(|verdict| !matches!(verdict, Ac | Na)),
+            VerdictRule::WorstFailure => [Ce, Re, Mle, Tle, Ole, Wa, Pe].into_iter().find(has),
+            VerdictRule::AlwaysAccept => None,
+        };
+        failure.unwrap_or(if has(&Na) { Na } else { Ac })
+    }
 }

@@ -36,11 +36,15 @@ pub fn find_solution(name: &Path, problem: &Problem) -> Result<Source> {
 fn source_at(path: &Path, problem: &Problem, folder: &Folder) -> Result<Source> {
     let real = path.canonicalize().with_context(|| format!("cannot open {}", path.display()))?;
     ensure!(real.is_file() || real.is_dir(), "{} is not a regular file", path.display());
-    let mut submitted = problem.submissions.iter().map(|submission| &submission.source);
-    match submitted.find(|source| source.path.canonicalize().is_ok_and(|it| it == real)) {
-        Some(source) => Ok(source.clone()),
-        None => users_source(path, folder),
+    let submitted = problem.submissions.iter().map(|submission| &submission.source);
+    let mut known = submitted.chain(&problem.generators);
+    if let Some(source) = known.find(|it| it.path.canonicalize().is_ok_and(|it| it == real)) {
+        return Ok(source.clone());
     }
+    let source = users_source(path, folder)?;
+    // Cargo builds the package where it is, so it cannot add the problem's files.
+    let cargo = source.cargo.filter(|_| problem.overlay.is_none());
+    Ok(Source { overlay: problem.overlay.clone(), cargo, ..source })
 }
 
 /// A source of the user's own, to be judged on the problem in `folder`.

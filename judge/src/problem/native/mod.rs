@@ -30,7 +30,8 @@ struct Native<'a> {
 }
 
 pub fn load(folder: &Folder) -> Result<Problem> {
-    let document = folder.find(SETTINGS)?.map(Document::read).transpose()?.unwrap_or_default();
+    let document =
+        folder.read(SETTINGS)?.map(|(path, text)| Document { path, text }).unwrap_or_default();
     let native = Native { folder, settings: document.settings()?, document };
     let Native { document, settings, .. } = &native;
     let file_name = |name: &Option<toml::Spanned<String>>| {

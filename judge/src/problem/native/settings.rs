@@ -7,9 +7,8 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::{
-    model::{Bytes, parse_duration},
+    model::{Bytes, Verdict, parse_duration},
     problem::{Protocol, folder::did_you_mean},
-    text,
 };
 
 #[derive(Deserialize)]
@@ -108,8 +107,8 @@ pub enum SubtaskRule {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Label {
-    pub must: Option<List<crate::model::Verdict>>,
-    pub may: Option<List<crate::model::Verdict>>,
+    pub must: Option<List<Verdict>>,
+    pub may: Option<List<Verdict>>,
     pub score: Option<List<f64>>,
 }
 
@@ -146,15 +145,11 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bytes>, D::
 /// The text of a `problem.toml`; empty for a problem that has none.
 #[derive(Default)]
 pub struct Document {
-    path: PathBuf,
-    text: String,
+    pub path: PathBuf,
+    pub text: String,
 }
 
 impl Document {
-    pub fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self { text: text::read_text(&path)?, path })
-    }
-
     pub fn settings(&self) -> Result<Settings> {
         toml::from_str(&self.text).map_err(|error| {
             let line = self.line_at(error.span().map_or(0, |span| span.start));

@@ -7,11 +7,11 @@ use super::{
     settings::{Label, List},
 };
 use crate::{
-    model::{Expectation, Finding, Severity, Verdict},
+    model::{Expectation, Verdict},
     problem::{
         Glob, Problem,
         folder::did_you_mean,
-        labels::{self, Filed, LABELS, PARTIAL, PARTIAL_MARGIN, SUBMISSIONS},
+        labels::{self, Filed, LABELS, PARTIAL, PARTIAL_MARGIN},
     },
 };
 
@@ -41,10 +41,9 @@ impl Native<'_> {
             let shown = program.source.path.display();
             match expectation {
                 Some(expectation) => problem.submissions.push(program.expecting(expectation)),
-                None if program.label.is_empty() => problem.findings.push(Finding::new(
-                    SUBMISSIONS,
-                    Severity::Skipped,
-                    format!("{shown} has no label; move it to a folder such as accepted/"),
+                None if program.label.is_empty() => problem.findings.push(labels::skipped(
+                    &program.source.path,
+                    "has no label; move it to a folder such as accepted/",
                 )),
                 None => bail!(
                     "{shown} is under the unknown label `{}`{}",

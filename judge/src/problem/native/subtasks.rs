@@ -28,7 +28,7 @@ impl Native<'_> {
             members.push(Member::Group(group));
         }
         let max = Some(subtasks.iter().map(|subtask| subtask.points).sum());
-        let root = Group { members, max, ..Group::default() };
+        let root = Group { name: "total".into(), members, max, ..Group::default() };
         Ok(Some(Scoring { root, decides_verdict: false }))
     }
 }
@@ -68,5 +68,5 @@ fn group(subtask: &Subtask, cases: &[&str], earlier: &[Subtask]) -> Result<Group
     };
     let members = cases.iter().map(|&case| Member::Case { name: case.into(), worth: Some(worth) });
     let members = members.collect();
-    Ok(Group { name, members, combine, max: Some(points), requires })
+    Ok(Group { name, members, combine, max: Some(points), requires, ..Group::default() })
 }

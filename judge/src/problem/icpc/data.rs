@@ -1,0 +1,205 @@
+//! `data/`: a tree of folders of cases, whose settings pass down key by key.
+
+use std::{collections::HashMap, path::Path};
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{Package, flags, programs::validator_args};
+use crate::{
+    model::{Finding, Severity},
+    problem::{
+        Case, Problem,
+        folder::Entry,
+        yaml::{self, words},
+    },
+};
+
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+/// The keys of a group's file, or of a case's own.
+#[derive(Clone, Default, Deserialize)]
+#[serde(transparent)]
+pub struct GroupSettings(HashMap<String, Value>);
+
+impl GroupSettings {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.get(key).filter(|value| !value.is_null())
+    }
+
+    pub fn words(&self, key: &str) -> Vec<String> {
+        self.get(key).map(words).unwrap_or_default()
+    }
+
+    /// Legacy names become today's, so that either overrides the other.
+    fn over(&self, parent: &Self) -> Self {
+        let mut merged = parent.clone();
+        for (key, value) in &self.0 {
+            merged.0.insert(key.replace("_validator_flags", "_validator_args"), value.clone());
+        }
+        merged
+    }
+}
+
+pub struct DataFolder {
+    /// Its path under `data/`.
+    pub name: String,
+    /// What its own file says, if it has one.
+    pub own: Option<GroupSettings>,
+    /// The same, with what it inherits.
+    pub settings: GroupSettings,
+    /// In judging order. No folder among them is empty.
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    /// With the settings of its own file over its folder's, if it has such a file.
+    Case(Box<Case>, Option<GroupSettings>),
+    Folder(DataFolder),
+}
+
+impl DataFolder {
+    /// Every case under it, with the settings that apply.
+    pub fn cases(&self) -> Vec<(&Case, &GroupSettings)> {
+        let mut cases = Vec::new();
+        for item in &self.items {
+            match item {
+                Item::Case(case, own) => {
+                    cases.push((&**case, own.as_ref().unwrap_or(&self.settings)))
+                }
+                Item::Folder(inner) => cases.extend(inner.cases()),
+            }
+        }
+        cases
+    }
+
+    pub fn folders(&self) -> impl Iterator<Item = &DataFolder> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Folder(inner) => Some(inner),
+            Item::Case(..) => None,
+        })
+    }
+
+    /// Whether `test` holds for the settings of this folder or one under it.
+    pub fn anywhere(&self, test: &dyn Fn(&GroupSettings) -> bool) -> bool {
+        test(&self.settings) || self.folders().any(|inner| inner.anywhere(test))
+    }
+}
+
+impl Package<'_> {
+    pub(super) fn read_data(&self, findings: &mut Vec<Finding>) -> Result<DataFolder> {
+        let path =
+            self.folder.require("data").context("an ICPC package keeps its cases in data/")?;
+        let data = self.read_folder(&path, String::new(), &self.settings.grading, findings)?;
+        let shown = self.folder.root.display();
+        ensure!(
+            !data.anywhere(&|it| it.words("grading") == ["custom"]),
+            "{shown} uses a custom grader, which is not supported"
+        );
+        ensure!(
+            !data.anywhere(&|it| it.get("static_validation_score").is_some()),
+            "{shown} uses a static validator, which is not supported"
+        );
+        Ok(data)
+    }
+
+    fn read_folder(
+        &self,
+        path: &Path,
+        name: String,
+        inherited: &GroupSettings,
+        findings: &mut Vec<Finding>,
+    ) -> Result<DataFolder> {
+        let mut entries = self.folder.list(path)?;
+        entries.retain(|entry| !entry.name.starts_with('-'));
+        entries.sort_by(|a, b| stem(a).cmp(stem(b)).then(a.name.cmp(&b.name)));
+        let by_name: HashMap<&str, &Entry> = entries.iter().map(|it| (&*it.name, it)).collect();
+        let own = GROUP_FILES.iter().find_map(|file| by_name.get(file));
+        let own = own.map(|entry| self.read_settings(entry)).transpose()?;
+        let settings = own.as_ref().map_or_else(|| inherited.clone(), |own| own.over(inherited));
+
+        let mut items = Vec::new();
+        for entry in &entries {
+            let inner_name =
+                || format!("{name}/{}", stem(entry)).trim_start_matches('/').to_owned();
+            if name.is_empty() && !matches!(&*entry.name, "sample" | "secret") {
+                continue;
+            }
+            if entry.is_dir() && !entry.name.ends_with(".files") {
+                self.folder.check(entry)?;
+                let inner = self.read_folder(&entry.path, inner_name(), &settings, findings)?;
+                items.extend((!inner.items.is_empty()).then_some(Item::Folder(inner)));
+            } else if entry.name.ends_with(".in") {
+                items.push(self.read_case(entry, inner_name(), &by_name, &settings)?);
+            } else if let Some(stem) = entry.name.strip_suffix(".ans")
+                && name != "sample"
+                && !by_name.contains_key(&*format!("{stem}.in"))
+            {
+                let note = format!("{} is an answer without an input", entry.path.display());
+                findings.push(Finding::new("cases", Severity::Note, note));
+            }
+        }
+        Ok(DataFolder { name, own, settings, items })
+    }
+
+    fn read_case(
+        &self,
+        input: &Entry,
+        name: String,
+        siblings: &HashMap<&str, &Entry>,
+        settings: &GroupSettings,
+    ) -> Result<Item> {
+        let sibling = |extension: &str| {
+            let entry = siblings.get(&*format!("{}.{extension}", stem(input))).copied();
+            entry.map(|entry| self.folder.check(entry).map(|()| entry)).transpose()
+        };
+        self.folder.check(input)?;
+        let answer = sibling("ans")?.map(|answer| answer.path.clone());
+        let mut case = Case { name, input: input.path.clone(), answer, ..Case::default() };
+        if let Some(files) = sibling("files")? {
+            self.folder.files_under(&files.path)?;
+            let files = self.folder.list_sorted(self.folder.relative(&files.path))?;
+            case.files = files.into_iter().map(|entry| entry.path).collect();
+        }
+        let own = sibling("yaml")?.map(|entry| self.read_settings(entry)).transpose()?;
+        Ok(Item::Case(Box::new(case), own.map(|own| own.over(settings))))
+    }
+
+    fn read_settings(&self, entry: &Entry) -> Result<GroupSettings> {
+        let relative = self.folder.relative(&entry.path);
+        yaml::read_with(self.folder, relative, &self.settings.constants)
+    }
+
+    pub(super) fn add_cases(&self, data: &DataFolder, problem: &mut Problem) -> Result<()> {
+        let built_in = problem.checkers.is_empty() && problem.interactor.is_none();
+        let flags = |settings: &GroupSettings| {
+            [self.settings.validator_flags.clone(), settings.words("output_validator_args")]
+                .concat()
+        };
+        let cases = data.cases();
+        // New inputs, from `stress`, are compared as the last secret case is.
+        if let Some((_, settings)) = cases.last().filter(|_| built_in) {
+            problem.compare = flags::comparison(&flags(settings)).unwrap_or_default();
+        }
+        for (case, settings) in cases {
+            let mut case = case.clone();
+            case.solution_args = settings.words("args");
+            case.validator_args = validator_args(settings, problem);
+            case.validator_args.extend(case.solution_args.clone());
+            if built_in {
+                let rules = flags::comparison(&flags(settings))
+                    .with_context(|| format!("cannot judge {}", case.input.display()))?;
+                case.compare = (rules != problem.compare).then_some(rules);
+            } else {
+                case.checker_args = flags(settings);
+            }
+            problem.cases.push(case);
+        }
+        Ok(())
+    }
+}
+
+fn stem(entry: &Entry) -> &str {
+    entry.name.strip_suffix(".in").filter(|_| !entry.is_dir()).unwrap_or(&entry.name)
+}

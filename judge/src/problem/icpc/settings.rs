@@ -1,0 +1,171 @@
+//! `problem.yaml`, with what DOMjudge keeps beside it.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::data::GroupSettings;
+use crate::{
+    model::{Finding, Limits, Severity},
+    problem::{
+        DerivedTimeLimit, Problem,
+        folder::Folder,
+        yaml::{self, duration, plain, size, words},
+    },
+};
+
+pub const YAML: &str = "problem.yaml";
+pub const INI: &str = "domjudge-problem.ini";
+/// What DOMjudge allows when nothing says otherwise.
+const FALLBACK_SECONDS: u32 = 10;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Written {
+    problem_format_version: Option<String>,
+    r#type: Value,
+    validation: Value,
+    validator_flags: Value,
+    limits: Option<WrittenLimits>,
+    constants: Option<BTreeMap<String, Value>>,
+    #[serde(alias = "scoring")]
+    grading: Option<GroupSettings>,
+}
+
+#[derive(Default, Deserialize)]
+struct WrittenLimits {
+    time_limit: Option<String>,
+    time_multiplier: Option<f64>,
+    time_multipliers: Option<Multipliers>,
+    time_resolution: Option<f64>,
+    memory: Option<f64>,
+    output: Option<f64>,
+    validation_time: Option<f64>,
+    validation_memory: Option<f64>,
+}
+
+#[derive(Deserialize)]
+struct Multipliers {
+    ac_to_time_limit: Option<f64>,
+}
+
+pub struct Settings {
+    pub legacy: bool,
+    /// The words of `type` and `validation`, such as `interactive` and `custom`.
+    kinds: Vec<String>,
+    pub validator_flags: Vec<String>,
+    pub constants: Vec<(String, String)>,
+    /// Early packages keep their root group's settings here.
+    pub grading: GroupSettings,
+    limits: WrittenLimits,
+}
+
+impl Settings {
+    pub fn read(folder: &Folder) -> Result<Self> {
+        let file = folder.root.join(YAML);
+        let written: Written = yaml::read(folder, YAML)?;
+        let legacy = match written.problem_format_version.as_deref() {
+            None | Some("legacy" | "legacy-icpc") => true,
+            Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft" | "draft") => false,
+            Some(other) => bail!(
+                "{} has the format version {other}; only legacy and 2025-09 are supported",
+                file.display()
+            ),
+        };
+        let kinds = [words(&written.r#type), words(&written.validation)].concat().join(" ");
+        let mut kinds: Vec<String> = kinds.split_whitespace().map(str::to_owned).collect();
+        for kind in &kinds {
+            let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+            ensure!(
+                known.contains(&&**kind),
+                "{}: {kind} problems are not supported",
+                file.display()
+            );
+        }
+
+        let mut validator_flags = words(&written.validator_flags);
+        let mut limits = written.limits.unwrap_or_default();
+        let ini = folder.read(INI)?.unwrap_or_default().1;
+        let ini = parse_ini(&ini);
+        let dotfile = folder.read(".timelimit")?.map(|(_, text)| text.trim().to_owned());
+        limits.time_limit =
+            limits.time_limit.or(ini.get("timelimit").map(|&it| it.into())).or(dotfile);
+        if let Some(flags) = ini.get("special_compare_args").filter(|_| validator_flags.is_empty())
+        {
+            validator_flags = words(&Value::from(*flags));
+        }
+        if ini.contains_key("special_compare") || ini.contains_key("special_run") {
+            kinds.push("custom".to_owned());
+        }
+        Ok(Self {
+            legacy,
+            kinds,
+            validator_flags,
+            constants: flatten(written.constants.unwrap_or_default()),
+            grading: written.grading.unwrap_or_default(),
+            limits,
+        })
+    }
+
+    pub fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|known| known == kind)
+    }
+
+    pub fn set_limits(&self, problem: &mut Problem) -> Result<()> {
+        let written = &self.limits;
+        problem.limits = Limits {
+            time: duration(
+                written.time_limit.clone().unwrap_or(FALLBACK_SECONDS.to_string()),
+                "s",
+            )?,
+            memory: size(written.memory.unwrap_or(2048.0), "MiB")?,
+            output: size(written.output.unwrap_or(8.0), "MiB")?,
+        };
+        problem.helper_limits.time = duration(written.validation_time.unwrap_or(60.0), "s")?;
+        problem.helper_limits.memory = size(written.validation_memory.unwrap_or(2048.0), "MiB")?;
+        if written.time_limit.is_some() {
+            return Ok(());
+        }
+        if problem.reference.is_none() {
+            let note =
+                format!("no time limit and no accepted submission; using {FALLBACK_SECONDS} s");
+            problem.findings.push(Finding::new("limits", Severity::Note, note));
+            return Ok(());
+        }
+        let stated = written.time_multipliers.as_ref().and_then(|it| it.ac_to_time_limit);
+        let usual = if self.legacy { 5.0 } else { 2.0 };
+        let multiplier = stated.or(written.time_multiplier).unwrap_or(usual);
+        ensure!((1.0..=1000.0).contains(&multiplier), "a time multiplier is from 1 to 1000");
+        problem.derived_time_limit = Some(DerivedTimeLimit {
+            multiplier,
+            resolution: duration(written.time_resolution.unwrap_or(1.0), "s")?,
+            counts_wrong_submissions: !self.legacy,
+        });
+        Ok(())
+    }
+}
+
+/// The keys that have a value.
+fn parse_ini(text: &str) -> HashMap<&str, &str> {
+    let pairs = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
+    pairs
+        .map(|(key, value)| (key.trim(), value.trim().trim_matches(['"', '\''])))
+        .filter(|(_, value)| !value.is_empty())
+        .collect()
+}
+
+/// Each constant as `name` and `name.value`, and each of its variants as `name.variant`.
+fn flatten(constants: BTreeMap<String, Value>) -> Vec<(String, String)> {
+    let mut flat = Vec::new();
+    for (name, constant) in constants {
+        let variants = match constant {
+            Value::Object(variants) => variants,
+            scalar => [("value".to_owned(), scalar)].into_iter().collect(),
+        };
+        flat.extend(variants.get("value").map(|value| (name.clone(), plain(value))));
+        flat.extend(variants.iter().map(|(key, value)| (format!("{name}.{key}"), plain(value))));
+    }
+    flat
+}

@@ -1,0 +1,177 @@
+//! Submissions, labelled by their folder, by a note in their source and by `submissions.yaml`.
+
+use std::{
+    collections::BTreeMap,
+    path::{Component, Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, Value};
+
+use super::{
+    Package,
+    data::DataFolder,
+    labels::{by_folder, by_note, verdicts},
+    programs::language_key,
+};
+use crate::{
+    model::{Expectation, Finding, Rule, Scope, Verdict},
+    problem::{
+        Glob, Problem, Scoring, Submission,
+        labels::{self, Filed, PARTIAL, PARTIAL_MARGIN},
+        yaml::{self, plain, words},
+    },
+    text,
+};
+
+const RULES_FILE: &str = "submissions/submissions.yaml";
+
+type Keys = Map<String, Value>;
+
+impl Package<'_> {
+    pub(super) fn add_submissions(&self, data: &DataFolder, problem: &mut Problem) -> Result<()> {
+        let in_file = || format!("cannot use {}", self.folder.root.join(RULES_FILE).display());
+        let stated: BTreeMap<String, Option<Keys>> = yaml::read(self.folder, RULES_FILE)?;
+        let mut patterns = Vec::new();
+        for (pattern, keys) in &stated {
+            let glob = Glob::new(pattern).with_context(in_file)?;
+            patterns.extend(keys.as_ref().map(|keys| (pattern, glob, keys)));
+        }
+        let legacy =
+            self.settings.legacy || (problem.scoring.is_some() && self.grades_as_legacy(data));
+        let scope = if legacy { Scope::FirstFailure } else { Scope::EveryCase };
+
+        for mut program in labels::filed_programs(self.folder)? {
+            let path = program.source.path.clone();
+            if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin") {
+                problem.findings.push(labels::skipped(&path, "is a prebuilt binary"));
+                continue;
+            }
+            program.source = self.complete(program.source)?;
+            program.source.overlay = problem.overlay.clone();
+            let rules: Vec<_> = patterns.iter().filter(|it| it.1.covers(&program.name)).collect();
+            let label = program.label.clone();
+            let own = self.expectation(&program, scope, problem.scoring.as_ref())?;
+            let anything = || Expectation::new(&label, &[], &Verdict::FAILURES);
+            let Some(expectation) = own.or((!rules.is_empty()).then(anything)) else {
+                problem.findings.push(labels::skipped(&path, "has no label that can be checked"));
+                continue;
+            };
+            let mut submission = program.expecting(expectation);
+            for (pattern, _, keys) in rules {
+                apply(keys, **pattern == label, &mut submission, &mut problem.findings)
+                    .with_context(|| format!("{}: {pattern}", in_file()))?;
+            }
+            problem.submissions.push(submission);
+        }
+        Ok(())
+    }
+
+    fn expectation(
+        &self,
+        program: &Filed,
+        scope: Scope,
+        scoring: Option<&Scoring>,
+    ) -> Result<Option<Expectation>> {
+        let label = &program.label;
+        let files = self.folder.files_under(&program.source.path)?;
+        let noted = files.iter().find_map(|file| by_note(label, &text::read_text(file).ok()?));
+        Ok(noted.or_else(|| match scoring {
+            Some(scoring) if label == PARTIAL => {
+                Some(labels::scoring(label, self.partial(scoring)))
+            }
+            _ => by_folder(label, scope),
+        }))
+    }
+
+    /// Every score but the best.
+    fn partial(&self, scoring: &Scoring) -> (f64, f64) {
+        let least = scoring.root.grader.least_points.unwrap_or(f64::NEG_INFINITY);
+        let most = scoring.root.max.unwrap_or(f64::INFINITY);
+        if self.minimises() {
+            (least + PARTIAL_MARGIN, most)
+        } else {
+            (least, most - PARTIAL_MARGIN)
+        }
+    }
+}
+
+/// Keys under the folder's own name replace its rule; those under any other pattern add one.
+fn apply(
+    keys: &Keys,
+    replaces: bool,
+    submission: &mut Submission,
+    findings: &mut Vec<Finding>,
+) -> Result<()> {
+    let Submission { source, expectation, ignored_for_time_limit, .. } = submission;
+    if replaces {
+        set_rule(keys, &mut expectation.rules[0])?;
+    } else {
+        expectation.rules.extend(new_rule(keys, None)?);
+    }
+    for (key, value) in keys {
+        match (key.as_str(), value) {
+            ("language", code) => source.language = Some(language_key(&plain(code))),
+            ("entrypoint", entry) if source.path.is_dir() => {
+                source.entry = entry_file(&source.path, &plain(entry));
+            }
+            ("use_for_time_limit", used) => *ignored_for_time_limit |= *used == false,
+            ("score", score) => {
+                let bounds: Option<Vec<f64>> =
+                    words(score).iter().map(|it| it.parse().ok()).collect();
+                expectation.score = match bounds.as_deref() {
+                    Some(&[score]) => Some((score, score)),
+                    Some(&[least, most]) => Some((least, most)),
+                    _ => bail!("a score is a number or a list of two"),
+                };
+            }
+            ("authors", _) => {}
+            (cases, Value::Object(keys)) => {
+                Glob::new(cases)?;
+                expectation.rules.extend(new_rule(keys, Some(cases))?);
+                *ignored_for_time_limit |= keys.get("use_for_time_limit") == Some(&false.into());
+                if keys.contains_key("score") {
+                    let reason = format!("states a score for {cases}; only totals are checked");
+                    findings.push(labels::skipped(&source.path, &reason));
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// An entry point is a file, or a class whose file is named after it.
+fn entry_file(program: &Path, entry: &str) -> Option<PathBuf> {
+    let class = entry.replace('.', "/");
+    let kotlin = format!("{}.kt", class.strip_suffix("Kt").unwrap_or(&class));
+    let files = [entry.to_owned(), format!("{class}.java"), kotlin].map(PathBuf::from);
+    let inside = |file: &Path| file.components().all(|part| matches!(part, Component::Normal(_)));
+    files.into_iter().find(|file| inside(file) && program.join(file).is_file())
+}
+
+/// None if the keys say nothing of verdicts or messages.
+fn new_rule(keys: &Keys, cases: Option<&str>) -> Result<Option<Rule>> {
+    let anything = Rule {
+        cases: cases.map(str::to_owned),
+        permitted: [&[Verdict::Ac][..], &Verdict::FAILURES].concat(),
+        required: Vec::new(),
+        message: None,
+    };
+    let mut rule = anything.clone();
+    set_rule(keys, &mut rule)?;
+    Ok((rule != anything).then_some(rule))
+}
+
+fn set_rule(keys: &Keys, rule: &mut Rule) -> Result<()> {
+    for (key, list) in [("permitted", &mut rule.permitted), ("required", &mut rule.required)] {
+        if let Some(names) = keys.get(key) {
+            list.clear();
+            for name in words(names) {
+                list.extend(verdicts(&name).with_context(|| format!("{name} is not a verdict"))?);
+            }
+        }
+    }
+    rule.message = keys.get("message").map(plain);
+    Ok(())
+}

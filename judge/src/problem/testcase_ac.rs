@@ -1,0 +1,149 @@
+//! testcase.ac folders: one flat folder, where a file's name says what it is.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+
+use super::{
+    Case, Helper, Maker, Problem, Protocol, Recipe, Source,
+    find::from_here,
+    folder::{Entry, Folder},
+    labels,
+    yaml::{self, duration, size},
+};
+use crate::{
+    compare::Layout,
+    model::{Expectation, Verdict},
+};
+
+const METADATA: &str = "metadata.yaml";
+const VALIDATOR: &str = "validator.cpp";
+/// A folder has one of these, but so do others: [`is_one`] decides.
+pub const MARKS: [&str; 2] = [METADATA, VALIDATOR];
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Metadata {
+    external_link: Option<String>,
+    time_limit_ms: Option<u64>,
+    memory_limit_mb: Option<u64>,
+    is_special_judge: bool,
+    output_only: bool,
+    codes: Option<HashMap<String, String>>,
+}
+
+pub fn is_one(root: &Path) -> bool {
+    let Ok(folder) = Folder::open(root) else { return false };
+    let metadata = folder.read(METADATA).ok().flatten().unwrap_or_default().1;
+    let has_reference =
+        |entries: Vec<Entry>| entries.iter().any(|it| it.name.starts_with("correct"));
+    ["timeLimitMs:", "memoryLimitMb:", "externalLink:"].iter().any(|key| metadata.contains(key))
+        || folder.list(&folder.root).is_ok_and(has_reference)
+}
+
+pub fn load(folder: &Folder) -> Result<Problem> {
+    let metadata: Metadata = yaml::read(folder, METADATA)?;
+    let mut problem = folder.blank_problem();
+    set_limits(&metadata, folder, &mut problem)?;
+    let include = Vec::from_iter(testlib_folder(folder));
+    let source = |entry: &Entry| -> Result<Source> {
+        let tag = metadata.codes.as_ref().and_then(|codes| codes.get(&entry.name));
+        let language = tag.filter(|tag| *tag == "pypy3").map(|_| "pypy".to_owned());
+        Ok(Source { language, include: include.clone(), ..folder.program(&entry.name)? })
+    };
+
+    let mut others = Vec::new();
+    for entry in folder.list_sorted("")?.into_iter().filter(|entry| !entry.is_dir()) {
+        let starts = |prefix| entry.name.starts_with(prefix) && labels::is_program(&entry);
+        let helper = || source(&entry).map(|source| Helper { source, protocol: Protocol::Testlib });
+        let labelled = |label, required| {
+            let expectation = Expectation::new(label, required, &[]);
+            source(&entry).map(|source| labels::submission(entry.name.clone(), source, expectation))
+        };
+        match entry.name.as_str() {
+            VALIDATOR => problem.validators.push(helper()?),
+            "checker.cpp" => problem.checkers.push(helper()?),
+            _ if starts("correct") => problem.submissions.push(labelled("correct", &[])?),
+            _ if starts("rejected") => {
+                problem.submissions.push(labelled("rejected", &Verdict::FAILURES)?)
+            }
+            _ if starts("generator") => problem.generators.push(source(&entry)?),
+            name if starts("singlegen") => {
+                let maker = Maker::Program { source: source(&entry)?, args: Vec::new() };
+                problem.recipes.push(Recipe { name: name.to_owned(), maker });
+            }
+            _ => others.push(entry),
+        }
+    }
+    ensure!(
+        !metadata.is_special_judge || !problem.checkers.is_empty(),
+        "{} accepts many answers (isSpecialJudge), but has no checker.cpp",
+        folder.root.display()
+    );
+    problem.cases = cases(folder, &others)?;
+    if metadata.output_only {
+        problem.recipes.push(Recipe { name: "no-input".to_owned(), maker: Maker::Empty });
+    }
+    problem.reference = labels::first_accepted(&problem.submissions);
+    Ok(problem)
+}
+
+fn set_limits(metadata: &Metadata, folder: &Folder, problem: &mut Problem) -> Result<()> {
+    // The site writes 0 for a limit that it does not know.
+    if let Some(time) = metadata.time_limit_ms.filter(|&time| time > 0) {
+        problem.limits.time = duration(time, "ms")?;
+    }
+    if let Some(memory) = metadata.memory_limit_mb.filter(|&memory| memory > 0) {
+        problem.limits.memory = size(memory, "MiB")?;
+    }
+    // The site compares every problem as BOJ does, but only BOJ's own get its allowances.
+    problem.compare.layout = Layout::Boj;
+    let from_boj = folder.real_root.parent().is_some_and(|parent| parent.ends_with("boj"))
+        || metadata.external_link.as_ref().is_some_and(|link| link.contains("acmicpc.net"));
+    problem.profile = from_boj.then(|| "boj".to_owned());
+    Ok(())
+}
+
+/// The problem's own folder if it has `testlib.h`, else its repository's copy.
+fn testlib_folder(folder: &Folder) -> Option<PathBuf> {
+    // Compilers may read the folder, so a link must not make it any other.
+    let holds_it = |candidate: &PathBuf| {
+        let header = candidate.join("testlib.h");
+        header.canonicalize().is_ok_and(|real| real == header)
+    };
+    if holds_it(&folder.real_root) {
+        return Some(folder.root.clone());
+    }
+    let mut shared = folder.real_root.ancestors().map(|it| it.join("third_party/testlib"));
+    shared.find(holds_it).map(|found| from_here(&found))
+}
+
+/// Samples first, since they are the easiest failures to read.
+fn cases(folder: &Folder, entries: &[Entry]) -> Result<Vec<Case>> {
+    let by_name: HashMap<&str, &Entry> = entries.iter().map(|it| (it.name.as_str(), it)).collect();
+    let mut taken = HashSet::new();
+    let mut cases = Vec::new();
+    for entry in entries {
+        let file = entry.name.as_str();
+        if !file.contains(".in") && (!file.starts_with("testcase") || file.contains(".out")) {
+            continue;
+        }
+        let answer = by_name.get(&*file.replacen(".in", ".out", 1)).filter(|it| it.name != file);
+        folder.check(entry)?;
+        answer.map(|answer| folder.check(answer)).transpose()?;
+        let short = file.trim_end_matches(".txt").trim_end_matches(".in");
+        let name = if !by_name.contains_key(short) && taken.insert(short) { short } else { file };
+        cases.push(Case {
+            name: name.to_owned(),
+            input: entry.path.clone(),
+            answer: answer.map(|answer| answer.path.clone()),
+            ..Case::default()
+        });
+    }
+    cases.sort_by_key(|case| !case.name.starts_with("sample"));
+    Ok(cases)
+}
