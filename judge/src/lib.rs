@@ -1,5 +1,7 @@
 //! A local online judge. `docs/architecture.md` explains the layers; imports point only downward.
 
+pub mod import;
+
 pub mod report;
 
 pub mod event;
