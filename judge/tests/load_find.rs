@@ -56,6 +56,15 @@ fn problems_under_a_repositorys_tests_are_not_its_cases() {
 }
 
 #[test]
+fn templates_and_fixtures_do_not_hide_a_repositorys_problems() {
+    let package =
+        Package::of("paths.mk.in tests/log.out a/1.1.in a/1.1.out problems/b/tests/1.out");
+    let expected = ["a", "problems/b"].map(|name| package.root.join(name));
+    assert_eq!(problem::discover(&package.root).unwrap(), expected);
+    assert!(!problem::is_problem(&Package::of("paths.mk.in tests/log.out").root));
+}
+
+#[test]
 fn a_problem_is_found_by_path_or_name() {
     standing_in(&repository().root.join("solutions"), || {
         let find = |name: &str| problem::find(name.as_ref());

@@ -8,6 +8,7 @@ use judge::{
     compare::Layout,
     model::{Bytes, Limits, Scope, Severity, Verdict::*},
     problem::{Maker, Protocol},
+    spec::Shape,
 };
 use load_support::{Package, expectation, score};
 
@@ -53,6 +54,8 @@ fn mistakes_are_pointed_at() {
         ("[[generate]]\nname = '1'\nprogram = 'g.py'", 2, "already a case named 1"),
         ("[[generate]]\nname = '../x'\nprogram = 'g.py'", 2, "cannot name a case"),
         ("[[generate]]\nname = 'x'\nprogram = 'g.py'\ncount = 10001", 2, "at most 10000"),
+        ("[[generate]]\nname = 'x'", 2, "either a `program` or a `shape`"),
+        ("[[generate]]\nname = 'x'\nshape = 'random'", 2, "needs the `input` spec"),
         ("[[subtask]]\nname = 'a'\npoints = 1\ncases = '7*'", 4, "no case matches `7*`"),
         ("[[subtask]]\nname = 'a'\npoints = 1\ncases = '*'\nrequires = 'a'", 2, "not an earlier"),
         ("[labels]\n'accepted/x.py' = { may = 'WA' }", 2, "no submission matches"),
@@ -73,6 +76,21 @@ fn a_count_gives_successive_seeds() {
     });
     assert_eq!(recipes.collect::<Vec<_>>(), ["big 499 max", "r-1 7", "r-2 8"]);
     assert_eq!((problem.recipes.len(), problem.generators.len()), (10_000, 1));
+}
+
+#[test]
+fn a_spec_makes_cases_and_its_mistakes_point_into_the_file() {
+    let settings = "input = 'N: 1..9'\n[[generate]]\nname = 'r'\nshape = 'largest'\ncount = 2";
+    let problem = package("", settings).load();
+    assert!(problem.spec.unwrap().validate(b"10\n").is_err());
+    assert!(matches!(problem.recipes[1].maker, Maker::Spec { shape: Shape::Largest, seed: 2 }));
+    for (spec, place) in [
+        ("'''\nN: 1..9\nK: 1..M\n'''", "line 4, column 7"),
+        ("'''N: 1..9\nK: 1..M'''", "line 3, column 7"),
+        (r#""N: 1..9\nK: 1..M""#, "line 2,"),
+    ] {
+        package("", &format!("\ninput = {spec}")).is_refused(&[&format!("problem.toml, {place}")]);
+    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ use super::Scoring;
 use crate::{
     compare,
     model::{Expectation, Finding, Limits},
+    spec::{Shape, Spec},
 };
 
 /// Every path in it starts with `root` as the user spelled it, and really lies inside that folder.
@@ -45,6 +46,8 @@ pub struct Problem {
     pub overlay: Option<PathBuf>,
     pub reference: Option<Source>,
     pub submissions: Vec<Submission>,
+    /// Describes the input. The validators add to it.
+    pub spec: Option<Spec>,
     pub validators: Vec<Helper>,
     /// Programs that take a seed as their first argument, for `stress`.
     pub generators: Vec<Source>,
@@ -92,6 +95,11 @@ pub enum Maker {
     Program {
         source: Source,
         args: Vec<String>,
+    },
+    /// Drawn from the problem's `spec`, which is then always there.
+    Spec {
+        shape: Shape,
+        seed: u64,
     },
     /// The one case of a problem that has no input.
     Empty,

@@ -27,7 +27,15 @@ pub fn discover(path: &Path) -> Result<Vec<PathBuf>> {
         .into_iter();
     let mut found = Vec::new();
     while let Some(entry) = walk.next() {
-        let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
+        let entry = match entry {
+            Ok(entry) => entry,
+            // It may be a problem: loading it will say what is wrong, without hiding the others.
+            Err(error) if error.depth() > 0 && error.path().is_some() => {
+                found.extend(error.path().map(PathBuf::from));
+                continue;
+            }
+            Err(error) => return Err(error).context(format!("cannot search {}", path.display())),
+        };
         let name = entry.file_name().to_string_lossy();
         let skipped =
             entry.depth() > 0 && (is_litter(&name) || matches!(&*name, "target" | "node_modules"));

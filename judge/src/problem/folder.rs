@@ -74,6 +74,7 @@ impl Folder {
             overlay: None,
             reference: None,
             submissions: Vec::new(),
+            spec: None,
             validators: Vec::new(),
             generators: Vec::new(),
             scoring: None,

@@ -20,6 +20,7 @@ use super::{
 };
 
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
+const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "expected"];
 const SPLIT_FOLDERS: [(&str, &str); 3] =
     [("in", "out"), ("input", "output"), ("inputs", "outputs")];
 /// Build systems use `.in` for templates.
@@ -95,13 +96,19 @@ fn is_executable_image(path: &Path) -> bool {
         && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE")
 }
 
-/// Whether the folder holds any case, even half of one.
+/// Whether the folder holds any case, even a broken one.
 pub fn are_in(root: &Path) -> bool {
     let Ok(folder) = Folder::open(root) else { return false };
     let mut first = None;
     let mut stop = |half: Half| {
-        // A loose `.out` file is more often a log or a program than an answer.
-        if half.role == Role::Answer && half.entry.path.parent() == Some(&folder.root) {
+        let loose = half.entry.path.parent() == Some(&folder.root);
+        let doubtful = match half.role {
+            // Alone, it is more often a log, a program or some other test's fixture.
+            Role::Answer => !folder.real_root.parent().is_some_and(|it| it.ends_with(PROBLEMS)),
+            // Such as `paths.mk.in`, a build system's template.
+            Role::Input => loose && half.name.contains('.') && !has_answer(&half.entry.path),
+        };
+        if doubtful {
             return ControlFlow::Continue(());
         }
         first = Some(half.entry.path);
@@ -117,6 +124,10 @@ pub fn are_in(root: &Path) -> bool {
         // A folder of tests that cannot be read is a broken problem.
         Err(_) => root.read_dir().is_ok(),
     }
+}
+
+fn has_answer(input: &Path) -> bool {
+    ANSWER_EXTENSIONS.iter().any(|extension| input.with_extension(extension).exists())
 }
 
 /// Where a new case goes so that it looks like the others.
@@ -222,7 +233,7 @@ fn role_of_word(word: &str) -> Option<Role> {
     let is = |known: &str| word.eq_ignore_ascii_case(known);
     is("in")
         .then_some(Role::Input)
-        .or(["out", "ans", "expected"].into_iter().any(is).then_some(Role::Answer))
+        .or(ANSWER_EXTENSIONS.into_iter().any(is).then_some(Role::Answer))
 }
 
 /// `I.1` and `O.1`; `input01.txt` and `output01.txt`; `in1.txt` and `ans1.txt`.

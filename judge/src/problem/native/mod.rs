@@ -57,6 +57,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
         checkers: Vec::from_iter(native.helper(&settings.checker, true)?),
         interactor: native.helper(&settings.interactor, false)?,
         validators: Vec::from_iter(native.helper(&settings.validator, false)?),
+        spec: settings.input.as_ref().map(|text| document.spec(text)).transpose()?,
         input_file: file_name(&settings.input_file)?,
         output_file: file_name(&settings.output_file)?,
         ..folder.blank_problem()

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::{
     Native,
@@ -46,8 +46,15 @@ impl Native<'_> {
 
     /// How the table makes a case from a seed.
     fn maker(&self, table: &Generate, problem: &mut Problem) -> Result<Box<dyn Fn(u64) -> Maker>> {
-        let program = table.program.as_ref().context("a generated case needs a `program`")?;
-        let source = self.folder.program(program.get_ref())?;
+        let source = match (&table.program, table.shape) {
+            (Some(program), None) => self.folder.program(program)?,
+            (None, Some(shape)) => {
+                ensure!(problem.spec.is_some(), "a `shape` needs the `input` spec to draw from");
+                ensure!(table.args.is_none(), "`args` are for a `program`, not a `shape`");
+                return Ok(Box::new(move |seed| Maker::Spec { shape, seed }));
+            }
+            _ => bail!("a generated case needs either a `program` or a `shape`"),
+        };
         let args: Vec<String> = table.args.iter().flat_map(|args| &args.0).map(plain).collect();
         let seeded = table.count.is_some() || table.seed.is_some();
         // `stress` passes the seed alone.

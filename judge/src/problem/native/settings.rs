@@ -9,6 +9,7 @@ use toml::Spanned;
 use crate::{
     model::{Bytes, Verdict, parse_duration},
     problem::{Protocol, folder::did_you_mean},
+    spec::{Shape, Spec},
 };
 
 #[derive(Deserialize)]
@@ -27,6 +28,7 @@ pub struct Settings {
     _source: Option<String>,
     #[serde(default)]
     pub binary: bool,
+    pub input: Option<Spanned<String>>,
     pub input_file: Option<Spanned<String>>,
     pub output_file: Option<Spanned<String>>,
     #[serde(default)]
@@ -78,8 +80,9 @@ pub struct Program {
 #[serde(deny_unknown_fields)]
 pub struct Generate {
     pub name: Spanned<String>,
-    pub program: Option<Spanned<String>>,
+    pub program: Option<String>,
     pub args: Option<List<toml::Value>>,
+    pub shape: Option<Shape>,
     pub seed: Option<u64>,
     pub count: Option<u64>,
 }
@@ -165,6 +168,18 @@ impl Document {
     ) -> Result<U> {
         read(value.get_ref()).map_err(|error| {
             self.error_on_line(self.line_at(value.span().start), format!("{error:#}"))
+        })
+    }
+
+    /// Parses the spec, and points its error at the place in this file.
+    pub fn spec(&self, text: &Spanned<String>) -> Result<Spec> {
+        Spec::parse(text.get_ref()).map_err(|mut error| {
+            let written = &self.text[text.span()];
+            // TOML drops a line break right after the opening quotes, and `\n` adds no line here.
+            let dropped = usize::from(written.get(3..4) == Some("\n"));
+            let below = (error.line - 1 + dropped).min(written.matches('\n').count());
+            error.line = self.line_at(text.span().start) + below;
+            anyhow!("{}, {error}", self.path.display())
         })
     }
 
