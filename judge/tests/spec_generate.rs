@@ -4,7 +4,7 @@ mod spec_examples;
 
 use std::collections::HashSet;
 
-use judge::spec::{Shape, Shape::*, Spec};
+use judge::spec::{Probe, Shape, Shape::*, Spec, shrink_text};
 use spec_examples::*;
 
 const SHAPES: [Shape; 7] = [Smallest, Largest, Lowest, Highest, Extremes, Random, Small];
@@ -62,6 +62,7 @@ fn sizes_leave_room_for_what_follows() {
     assert!(generate(ROADS, Smallest).starts_with("2 1\n"));
     assert!(generate("N: 1..5, M: 1..99\nu v: graph(N, M)", Largest).starts_with("5 10\n"));
     assert!(generate("N: 1..10^5\na[N]: 1..50 distinct", Largest).starts_with("50\n"));
+    assert!(generate("T: 1..999\nrepeat T:\n  N: 3..99 total <= 99", Largest).starts_with("33\n"));
     let cases = "T: 1..3\nrepeat T:\n  N: 1..9 total <= 9\n  s[N]: \"x\"";
     assert_eq!(generate(cases, Largest), "3\n7\nxxxxxxx\n1\nx\n1\nx\n");
     assert_eq!(generate(cases, Extremes), "3\n3\nxxx\n3\nxxx\n3\nxxx\n");
@@ -142,16 +143,19 @@ fn mangled_specs_and_inputs_never_panic() {
             assert!(!outcome.is_err_and(|error| error.to_string().contains('\x1b')));
         }
         if accepted % 20 == 0 {
-            let mut probes = 0;
-            let shrunk = spec.shrink(&input, &mut |batch| {
-                probes += 1;
-                let failing = batch.iter().position(|it| blake3::hash(it).as_bytes()[0] < 20);
-                let verdict =
-                    failing.map_or(judge::spec::Probe::AllPass, judge::spec::Probe::Fails);
-                Ok(if probes < 60 { verdict } else { judge::spec::Probe::Stop })
-            });
-            assert_eq!(spec.validate(&shrunk.unwrap()), Ok(()), "{text}");
+            assert_eq!(spec.validate(&spec.shrink(&input, &mut whim()).unwrap()), Ok(()), "{text}");
+            assert!(shrink_text(&input, &mut whim()).unwrap().len() <= input.len() * 2);
         }
     }
     assert!(accepted > runs / 50);
+}
+
+/// An oracle for which one candidate in twelve fails, and which soon tires.
+fn whim() -> impl FnMut(&[Vec<u8>]) -> anyhow::Result<Probe> {
+    let mut calls = 0;
+    move |batch| {
+        calls += 1;
+        let failing = batch.iter().position(|it| blake3::hash(it).as_bytes()[0] < 21);
+        Ok(if calls < 60 { failing.map_or(Probe::AllPass, Probe::Fails) } else { Probe::Stop })
+    }
 }

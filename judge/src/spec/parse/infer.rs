@@ -15,7 +15,11 @@ pub fn infer(syntax: &mut Syntax) {
         let is_known = |bound: &Expr| !bound.mentions(&|other| other >= slot);
         let field = syntax.fields.iter_mut().find(|field| field.slots() == (slot..slot + 1));
         if let Some(field) = field.filter(|_| is_known(&min) && is_known(&max)) {
-            field.implied.push((min, max));
+            let is_idle = matches!(
+                (&min, &max, &field.max),
+                (Expr::Number(0), Expr::Number(most), Expr::Number(own)) if own <= most
+            );
+            field.implied.extend((!is_idle).then_some((min, max)));
         }
     }
 }
@@ -49,7 +53,7 @@ fn share_repeated_line(syntax: &Syntax, first: usize, second: usize) -> bool {
     lines.any(|line| has(line, first) && has(line, second))
 }
 
-/// Each size with the least and the most that its graph or its distinct array can take.
+/// Each size with the least and the most that its graph, distinct array or total can take.
 fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
     let mut bounds = Vec::new();
     for repeat in &syntax.repeats {
@@ -59,6 +63,22 @@ fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
         let pairs = vertices.clone().apply(Multiply, others.clone());
         let min = if rules.connected { others } else { Expr::Number(0) };
         bounds.push((repeat.count.clone(), min, pairs.apply(Divide, Expr::Number(ways))));
+    }
+    for repeat in &syntax.repeats {
+        let lines = repeat.body.iter().filter_map(|item| match item {
+            Item::Line(line) => Some(line),
+            _ => None,
+        });
+        for part in lines.flatten() {
+            let Part::Field(id) = part else { continue };
+            let field = &syntax.fields[*id];
+            let least =
+                if let Layout::FreeRow(least, _) = &field.layout { least } else { &field.min };
+            if let (Some(total), Expr::Number(1..)) = (&field.total, least) {
+                let most = total.clone().apply(Divide, least.clone());
+                bounds.push((repeat.count.clone(), Expr::Number(0), most));
+            }
+        }
     }
     for field in syntax.fields.iter().filter(|field| field.distinct) {
         let Layout::Row(length) = &field.layout else { continue };

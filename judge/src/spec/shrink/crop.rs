@@ -1,6 +1,6 @@
 //! Makes a size smaller, and takes the matching part out of whatever has that size.
 
-use super::{MOST_TARGETS, TapeSearch, search::Cut, table_mut, tables};
+use super::{MOST_TARGETS, TapeSearch, edges::shrink_graph, search::Cut, table_mut, tables};
 use crate::spec::{
     Int,
     expr::Expr,
@@ -29,6 +29,13 @@ pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
         let cells =
             |(at, table): (_, &Table)| (0..table.cells.len()).map(move |cell| Size { at, cell });
         let Some(size) = sizes.flat_map(cells).nth(nth) else { break };
+        if size.belongs_to_graph(syntax, &search.best.parsed) {
+            shrink_graph(search, syntax, size.at);
+            // Cropping seldom leaves a valid graph, and on a big one that is slow to find out.
+            if search.is_big() {
+                continue;
+            }
+        }
         size.shrink(search, syntax);
     }
     for nth in 0..MOST_TARGETS {
@@ -50,6 +57,15 @@ pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
 impl Size {
     fn value(self, tape: &Tape) -> Int {
         if let Piece::Table(table) = &tape[self.at] { table.cells[self.cell] } else { 0 }
+    }
+
+    fn belongs_to_graph(self, syntax: &Syntax, tape: &Tape) -> bool {
+        let Piece::Table(table) = &tape[self.at] else { return false };
+        let slot = syntax.fields[table.field].slots().start + self.cell;
+        let uses = |expr: &Expr| expr.mentions(&|other| other == slot);
+        syntax.repeats.iter().any(|repeat| {
+            repeat.graph.as_ref().is_some_and(|(vertices, _)| uses(vertices) || uses(&repeat.count))
+        })
     }
 
     fn shrink(self, search: &mut TapeSearch, syntax: &Syntax) {

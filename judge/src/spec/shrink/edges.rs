@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::{MOST_TARGETS, TapeSearch};
+use super::TapeSearch;
 use crate::spec::{
     Int,
     expr::Expr,
@@ -21,23 +21,18 @@ enum Way {
     Prune,
 }
 
-pub fn shrink_graphs(search: &mut TapeSearch, syntax: &Syntax) {
-    for nth in 0..MOST_TARGETS {
-        let find = |tape: &Tape| {
-            let graph = |(at, piece): (usize, &Piece)| match piece {
-                Piece::Graph(graph) => Some((at, *graph)),
-                _ => None,
-            };
-            tape.iter().enumerate().filter_map(graph).nth(nth)
-        };
-        if find(&search.best.parsed).is_none() {
-            return;
-        }
-        let count = |tape: &Tape| find(tape).map_or(0, |(_, graph)| graph.edges);
-        search.sweep(count, &[Way::Prune, Way::Contract, Way::Remove], |tape, run, way| {
-            play(syntax, &edit(syntax, tape, find(tape)?, run, way)?, Keep::Value)
-        });
-    }
+/// Shrinks the first graph after a place on the tape.
+pub fn shrink_graph(search: &mut TapeSearch, syntax: &Syntax, after: usize) {
+    let find = |tape: &Tape| {
+        tape.iter().enumerate().skip(after).find_map(|(at, piece)| match piece {
+            Piece::Graph(graph) => Some((at, *graph)),
+            _ => None,
+        })
+    };
+    let count = |tape: &Tape| find(tape).map_or(0, |(_, graph)| graph.edges);
+    search.sweep(count, &[Way::Prune, Way::Contract, Way::Remove], |tape, run, way| {
+        play(syntax, &edit(syntax, tape, find(tape)?, run, way)?, Keep::Value)
+    });
 }
 
 fn edit(

@@ -31,7 +31,7 @@ use super::{
 
 type TapeSearch<'a, 'o> = Search<'a, 'o, Tape>;
 
-/// How many sizes, strings or graphs of one input get a pass of their own.
+/// How many sizes or strings of one input get a pass of their own.
 const MOST_TARGETS: usize = 32;
 
 pub fn shrink(syntax: &Syntax, input: &[u8], oracle: &mut Oracle) -> Result<Vec<u8>> {
@@ -48,7 +48,6 @@ pub fn shrink(syntax: &Syntax, input: &[u8], oracle: &mut Oracle) -> Result<Vec<
     search.run(
         |search| {
             crop::crop(search, syntax);
-            edges::shrink_graphs(search, syntax);
             values::simplify(search, syntax);
         },
         |search| {
@@ -84,12 +83,17 @@ fn table_mut(tape: &mut Tape, at: usize) -> Option<&mut Table> {
 /// Tries `count` made-up inputs at each of a few small sizes, as far as they are smaller.
 fn try_fresh(search: &mut TapeSearch, syntax: &Syntax, count: u64) {
     let [cells, sizes, _] = search.best.weight;
-    let spreads = [0, 1, 2, 4, 6, 10].into_iter();
-    let styles = spreads.flat_map(|spread| (0..count).map(move |round| (spread, round)));
-    search.attempt(styles, |_, (spread, round)| {
-        let style = Style::varied(Sizes::Within(spread), Rng::new(spread as u64, round));
+    let if_smaller = |style| {
         let text = draw(syntax, style).ok()?;
         let weight = weight(syntax, &record(syntax, &text).ok()?);
         (weight[..2] < [cells, sizes][..]).then_some(text)
+    };
+    if if_smaller(Style::of_shape(Shape::Smallest, 0)).is_none() {
+        return;
+    }
+    let spreads = [0, 1, 2, 4, 6, 10].into_iter();
+    let styles = spreads.flat_map(|spread| (0..count).map(move |round| (spread, round)));
+    search.attempt(styles, |_, (spread, round)| {
+        if_smaller(Style::varied(Sizes::Within(spread), Rng::new(spread as u64, round)))
     });
 }
