@@ -18,7 +18,7 @@ fn repository() -> Package {
         ".git/HEAD tests/stray.in snail.cpp solutions/src/bin/snail.rs solutions/odd/one.rs \
          solutions/src/bin/two/main.rs solutions/src/lib.rs solutions/src/main.rs \
          problems/snail/tests/deep/1.in problems/snail/submissions/accepted/a.py \
-         problems/10/1.in problems/10/inner/1.in problems/10/sol.py problems/2/problem.toml \
+         problems/10/1.in problems/10/1.out problems/10/inner/1.in problems/10/sol.py problems/2/problem.toml \
          problems/old/x/test/1.in problems/.hidden/1.in problems/target/1.in",
     )
     .with("solutions/Cargo.toml", MANIFEST)
@@ -58,8 +58,8 @@ fn problems_under_a_repositorys_tests_are_not_its_cases() {
 #[test]
 fn templates_and_fixtures_do_not_hide_a_repositorys_problems() {
     let package =
-        Package::of("paths.mk.in tests/log.out a/1.1.in a/1.1.out problems/b/tests/1.out");
-    let expected = ["a", "problems/b"].map(|name| package.root.join(name));
+        Package::of("dev.in tests/log.out a/1.1.in a/1.1.out b/1.in x/problems/c/tests/1.out");
+    let expected = ["a", "b", "x/problems/c"].map(|name| package.root.join(name));
     assert_eq!(problem::discover(&package.root).unwrap(), expected);
     assert!(!problem::is_problem(&Package::of("paths.mk.in tests/log.out").root));
 }

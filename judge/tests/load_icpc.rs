@@ -158,6 +158,16 @@ fn legacy_labels_speak_of_the_first_failure() {
 }
 
 #[test]
+fn a_noted_score_labels_a_program_outside_the_classic_folders() {
+    let problem = package("data/secret/1.in", "type: scoring")
+        .with("submissions/accepted/a.py", "# @EXPECTED_SCORE@: 100")
+        .with("submissions/partial/p.py", "# @EXPECTED_SCORE@: 60")
+        .load();
+    assert!(expectation(&problem, "a.py").must_pass());
+    assert_eq!(expectation(&problem, "p.py").score, Some((60.0, 60.0)));
+}
+
+#[test]
 fn submissions_yaml_replaces_and_adds_rules() {
     let rules = "
 time_limit_exceeded:

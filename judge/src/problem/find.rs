@@ -9,11 +9,11 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{
-    declared_format,
+    declared_format, evidence,
     folder::{did_you_mean, is_litter, natural_order},
     is_problem,
     labels::SUBMISSIONS,
-    pairs,
+    pairs::{self, Evidence},
 };
 
 pub(super) const PROBLEMS: &str = "problems";
@@ -25,7 +25,7 @@ pub fn discover(path: &Path) -> Result<Vec<PathBuf>> {
             natural_order(&a.file_name().to_string_lossy(), &b.file_name().to_string_lossy())
         })
         .into_iter();
-    let mut found = Vec::new();
+    let mut found: Vec<PathBuf> = Vec::new();
     while let Some(entry) = walk.next() {
         let entry = match entry {
             Ok(entry) => entry,
@@ -41,11 +41,14 @@ pub fn discover(path: &Path) -> Result<Vec<PathBuf>> {
             entry.depth() > 0 && (is_litter(&name) || matches!(&*name, "target" | "node_modules"));
         // A link may be a problem, but is not searched further.
         let candidate = !skipped && !entry.file_type().is_file();
-        let problem = candidate && is_problem(entry.path());
-        if (skipped || problem) && (entry.file_type().is_dir() || entry.depth() == 0) {
+        let evidence = if candidate { evidence(entry.path()) } else { Evidence::None };
+        let is_entered = entry.file_type().is_dir() || entry.depth() == 0;
+        if is_entered && (skipped || evidence == Evidence::Strong) {
             walk.skip_current_dir();
         }
-        if problem {
+        if evidence > Evidence::None {
+            // Only a doubtful folder is searched further, and a problem in it settles the doubt.
+            found.pop_if(|outer| entry.path().starts_with(outer));
             found.push(entry.into_path());
         }
     }
@@ -101,7 +104,7 @@ pub fn find_for_solution(solution: &Path) -> Result<PathBuf> {
     };
     let homes = [nearest_problems(&real), nearest_problems(&working_folder()?)];
     let mut namesakes = homes.into_iter().flatten().map(|home| home.join(stem));
-    let stray_cases = || pairs::are_in(beside).then(|| beside.to_owned());
+    let stray_cases = || (pairs::evidence(beside) > Evidence::None).then(|| beside.to_owned());
     namesakes.find(|path| path.is_dir()).or_else(stray_cases).with_context(|| {
         format!(
             "no cases are beside {shown}, and there is no {PROBLEMS}/{}; \

@@ -26,6 +26,7 @@ pub use definition::*;
 pub use find::{discover, find, find_for_solution, find_here};
 use folder::Folder;
 pub use glob::Glob;
+use pairs::Evidence;
 pub use scoring::{Score, Scoring};
 pub use solution::find_solution;
 
@@ -38,9 +39,18 @@ pub fn load(root: &Path) -> Result<Problem> {
 
 /// Whether the folder is meant as a problem, even a broken one.
 pub fn is_problem(folder: &Path) -> bool {
-    // Stray cases at the top of a repository must not hide its problems.
-    declared_format(folder).is_some()
-        || (!folder.join(find::PROBLEMS).is_dir() && pairs::are_in(folder))
+    evidence(folder) > Evidence::None
+}
+
+fn evidence(folder: &Path) -> Evidence {
+    if declared_format(folder).is_some() {
+        Evidence::Strong
+    } else if folder.join(find::PROBLEMS).is_dir() {
+        // Stray cases at the top of a repository must not hide its problems.
+        Evidence::None
+    } else {
+        pairs::evidence(folder)
+    }
 }
 
 /// The loader for a folder that has one of the files that mark a format.

@@ -96,33 +96,41 @@ fn is_executable_image(path: &Path) -> bool {
         && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE")
 }
 
-/// Whether the folder holds any case, even a broken one.
-pub fn are_in(root: &Path) -> bool {
-    let Ok(folder) = Folder::open(root) else { return false };
-    let mut first = None;
-    let mut stop = |half: Half| {
-        let loose = half.entry.path.parent() == Some(&folder.root);
-        let doubtful = match half.role {
+/// How sure it is that a folder holds cases, even broken ones.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Evidence {
+    None,
+    /// Only loose inputs without answers, and other tools name files `.in` too.
+    Weak,
+    Strong,
+}
+
+pub fn evidence(root: &Path) -> Evidence {
+    let Ok(folder) = Folder::open(root) else { return Evidence::None };
+    let among_problems = folder.real_root.parent().is_some_and(|it| it.ends_with(PROBLEMS));
+    let mut best = Evidence::None;
+    let mut weigh = |Half { role, name, entry, .. }| {
+        let mut between = entry.path.ancestors().skip(1).take_while(|it| *it != folder.root);
+        let loose = between.clone().next().is_none() && entry.name.ends_with(".in");
+        let evidence = match role {
             // Alone, it is more often a log, a program or some other test's fixture.
-            Role::Answer => !folder.real_root.parent().is_some_and(|it| it.ends_with(PROBLEMS)),
+            Role::Answer if !among_problems => Evidence::None,
+            // A repository may keep whole problems under its `tests/`.
+            _ if between.any(|it| it.ends_with(PROBLEMS) || declared_format(it).is_some()) => {
+                return ControlFlow::Break(());
+            }
+            _ if !loose || has_answer(&entry.path) => Evidence::Strong,
             // Such as `paths.mk.in`, a build system's template.
-            Role::Input => loose && half.name.contains('.') && !has_answer(&half.entry.path),
+            _ if name.contains('.') => Evidence::None,
+            _ => Evidence::Weak,
         };
-        if doubtful {
-            return ControlFlow::Continue(());
-        }
-        first = Some(half.entry.path);
-        ControlFlow::Break(())
+        best = best.max(evidence);
+        if best == Evidence::Strong { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    // A repository may keep whole problems under its `tests/`.
-    let is_own = |case: PathBuf| {
-        let mut between = case.ancestors().skip(1).take_while(|path| *path != folder.root);
-        !between.any(|path| path.ends_with(PROBLEMS) || declared_format(path).is_some())
-    };
-    match walk(&folder, &folder.root, Place::TOP, &mut stop) {
-        Ok(_) => first.is_some_and(is_own),
+    match walk(&folder, &folder.root, Place::TOP, &mut weigh) {
         // A folder of tests that cannot be read is a broken problem.
-        Err(_) => root.read_dir().is_ok(),
+        Err(_) if root.read_dir().is_ok() => Evidence::Strong,
+        _ => best,
     }
 }
 

@@ -43,7 +43,7 @@ pub fn by_note(label: &str, source: &str) -> Option<Expectation> {
         .or_else(|| source.split_once("@EXPECTED_SCORE@:"))?;
     let note = rest.lines().next()?.trim().trim_end_matches(['*', '/', ' ']);
     if let Some(score) = note.parse::<f64>().ok().filter(|score| score.is_finite()) {
-        return Some(labels::scoring(label, (score, score)));
+        return (!CLASSIC.contains(&label)).then(|| labels::scoring(label, (score, score)));
     }
     let listed: Vec<&[Verdict]> = note.split(',').map(verdicts).collect::<Option<_>>()?;
     let agrees =
