@@ -27,3 +27,10 @@ pub enum Event<'a> {
 pub trait Reporter: Send {
     fn report(&mut self, event: Event<'_>) -> anyhow::Result<()>;
 }
+
+/// Every reporter gets each event, even after one of them has failed.
+impl Reporter for Vec<Box<dyn Reporter>> {
+    fn report(&mut self, event: Event<'_>) -> anyhow::Result<()> {
+        self.iter_mut().map(|reporter| reporter.report(event)).fold(Ok(()), Result::and)
+    }
+}

@@ -1,19 +1,13 @@
 //! A local online judge. `docs/architecture.md` explains the layers; imports point only downward.
 
-pub mod import;
-
-pub mod report;
-
-pub mod event;
-
-pub mod problem;
-
-pub mod sandbox;
-
 pub mod compare;
-
-pub mod spec;
-
+pub mod document;
+pub mod draft;
+pub mod event;
+pub mod import;
 pub mod model;
-
+pub mod problem;
+pub mod report;
+pub mod sandbox;
+pub mod spec;
 pub mod text;

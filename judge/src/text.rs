@@ -1,6 +1,11 @@
 //! Bytes on their way in from people's files, and on their way out to people's eyes.
 
-use std::{borrow::Cow, fmt::Write, fs::File, io::Read, path::Path};
+use std::{
+    fmt::Write as _,
+    fs::File,
+    io::{self, BufRead, BufReader, Read, Write},
+    path::Path,
+};
 
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
@@ -13,18 +18,47 @@ pub const DOCUMENT_LIMIT: Bytes = Bytes::mib(16);
 
 /// The text as a Unix editor would have saved it: no BOM, UTF-8 for UTF-16, LF for CRLF, and a
 /// final newline. Other bytes stay as they are.
-pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let mut text = match Encoding::for_bom(bytes) {
-        Some(_) => Cow::Owned(UTF_8.decode(bytes).0.into_owned().into_bytes()),
-        None => Cow::Borrowed(bytes),
-    };
-    if text.last().is_some_and(|&last| last != b'\n') {
-        text.to_mut().push(b'\n');
+pub fn clean(bytes: &[u8]) -> Vec<u8> {
+    let mut cleaned = Vec::with_capacity(bytes.len() + 1);
+    copy_clean(bytes, &mut cleaned).expect("copying within memory cannot fail");
+    cleaned
+}
+
+/// [`clean`] as a stream. Returns whether it changed anything.
+pub fn copy_clean(reader: impl Read, mut writer: impl Write) -> io::Result<bool> {
+    let mut reader = BufReader::with_capacity(64 << 10, reader);
+    if Encoding::for_bom(reader.fill_buf()?).is_some() {
+        let mut marked = Vec::new();
+        reader.read_to_end(&mut marked)?;
+        return unix_lines(UTF_8.decode(&marked).0.as_bytes(), &mut writer).map(|_| true);
     }
-    if text.contains_str("\r\n") {
-        text = Cow::Owned(text.replace("\r\n", "\n"));
+    unix_lines(reader, &mut writer)
+}
+
+fn unix_lines(mut reader: impl BufRead, writer: &mut impl Write) -> io::Result<bool> {
+    let (mut changed, mut last) = (false, b'\n');
+    while let chunk @ [first, .., end] | chunk @ [first @ end] = reader.fill_buf()? {
+        // A CR at the end of a chunk is held back until the next byte is known.
+        match (last, first) {
+            (b'\r', b'\n') => changed = true,
+            (b'\r', _) => writer.write_all(b"\r")?,
+            _ => {}
+        }
+        let body = chunk.strip_suffix(b"\r").unwrap_or(chunk);
+        if memchr::memchr(b'\r', body).is_some() && body.contains_str("\r\n") {
+            changed = true;
+            writer.write_all(&body.replace("\r\n", "\n"))?;
+        } else {
+            writer.write_all(body)?;
+        }
+        last = *end;
+        let length = chunk.len();
+        reader.consume(length);
     }
-    text
+    if last != b'\n' {
+        writer.write_all(b"\n")?;
+    }
+    Ok(changed || last != b'\n')
 }
 
 /// Reads a settings file or a source file, cleaned.
@@ -35,7 +69,7 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         File::open(path)?.take(DOCUMENT_LIMIT.0 + 1).read_to_end(&mut bytes)?;
         ensure!(bytes.len() as u64 <= DOCUMENT_LIMIT.0, "it is larger than {DOCUMENT_LIMIT}");
-        Ok(clean(&bytes).into_owned())
+        Ok(clean(&bytes))
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }
@@ -67,7 +101,7 @@ pub fn visible(bytes: impl AsRef<[u8]>) -> String {
 
 /// [`visible`] for a message of several lines, whose line breaks stay and whose tabs become spaces.
 pub fn visible_lines(bytes: impl AsRef<[u8]>) -> String {
-    let lines = bytes.as_ref().trim_ascii_end().lines();
+    let lines = ByteSlice::lines(bytes.as_ref().trim_ascii_end());
     lines.map(|line| visible(line.replace("\t", "    "))).collect::<Vec<_>>().join("\n")
 }
 
@@ -84,6 +118,12 @@ fn is_invisible(character: char) -> bool {
 /// "1 case", "2 cases".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The end of a message about an unknown name; empty when there are no candidates.
+pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates)
+        .map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
 }
 
 /// The candidate that `word` is most likely a slip for.
@@ -110,6 +150,16 @@ mod tests {
         }
         assert_eq!(clean(b"").as_bstr(), "");
         assert_eq!(*clean(b"\xB0\xA1\n"), *b"\xB0\xA1\n");
+    }
+
+    #[test]
+    fn a_line_ending_may_straddle_two_reads() {
+        for cut in 0..8 {
+            let (start, rest) = b"a\r\nb\rc\r\n".split_at(cut);
+            let mut cleaned = Vec::new();
+            assert!(copy_clean(start.chain(rest), &mut cleaned).unwrap());
+            assert_eq!(cleaned.as_bstr(), "a\nb\rc\n");
+        }
     }
 
     #[test]

@@ -29,6 +29,11 @@ impl Limits {
         self.time * 2 + Duration::from_secs(1)
     }
 
+    /// Each new thread reserves this much, and a small machine refuses a larger reservation.
+    pub fn stack(&self) -> Bytes {
+        self.memory.min(Bytes::mib(2048))
+    }
+
     /// All the files in the scratch folder together.
     pub fn scratch(&self) -> Bytes {
         self.output.max(Bytes::mib(16))

@@ -119,6 +119,14 @@ impl Finding {
     pub fn new(check: &str, severity: Severity, message: impl Into<String>) -> Self {
         Self { check: check.to_owned(), severity, message: message.into(), file: None }
     }
+
+    pub fn status(&self) -> Status {
+        match self.severity {
+            Severity::Passed | Severity::Note | Severity::Skipped => Status::AsExpected,
+            Severity::Failed => Status::Failed,
+            Severity::Broken => Status::CouldNotJudge,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -170,7 +178,7 @@ pub struct SolutionResult {
 
 impl SolutionResult {
     pub fn first_failure(&self) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Na))
+        self.cases.iter().find(|case| case.failed())
     }
 
     pub fn status(&self) -> Status {
@@ -221,6 +229,13 @@ pub struct CaseResult {
     pub credit: Option<Credit>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// A case with no answer has neither passed nor failed.
+    pub fn failed(&self) -> bool {
+        !matches!(self.verdict, Verdict::Ac | Verdict::Na)
+    }
 }
 
 /// A checker's own score for one case.
@@ -313,11 +328,7 @@ impl Results {
     pub fn status(&self) -> Status {
         let findings = self.problems.iter().flat_map(|problem| &problem.findings);
         findings
-            .map(|finding| match finding.severity {
-                Severity::Passed | Severity::Note | Severity::Skipped => Status::AsExpected,
-                Severity::Failed => Status::Failed,
-                Severity::Broken => Status::CouldNotJudge,
-            })
+            .map(Finding::status)
             .chain(self.results.iter().map(SolutionResult::status))
             .max()
             .unwrap_or(Status::AsExpected)

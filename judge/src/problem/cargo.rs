@@ -42,8 +42,8 @@ pub fn nearest_solutions(start: &Path) -> Result<Vec<(String, PathBuf)>> {
     }
 }
 
-/// The binary whose main file is at the real path `source`, if cargo may build it. Cargo runs
-/// build scripts unconfined, so it gets nothing that came with a problem.
+/// The binary whose main file is at the real path `source`, if cargo may build it. Cargo
+/// downloads whatever a manifest names, so it gets nothing that came with a problem.
 pub fn binary_at(source: &Path, real_problem: &Path) -> Result<Option<CargoBinary>> {
     let mut folders = source.ancestors().skip(1);
     let package = folders.clone().find(|folder| folder.join(MANIFEST).is_file());

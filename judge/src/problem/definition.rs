@@ -1,6 +1,9 @@
 //! What a problem is, whatever format it came in.
 
-use std::{path::PathBuf, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
 
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +59,31 @@ pub struct Problem {
     pub findings: Vec<Finding>,
 }
 
+impl Problem {
+    /// The reference, if its output is what an answer is. In an interactive problem it is not.
+    pub fn answering_reference(&self) -> Option<&Source> {
+        self.reference.as_ref().filter(|_| self.interactor.is_none())
+    }
+
+    /// Stored and generated, in judging order.
+    pub fn case_names(&self) -> impl Iterator<Item = &str> {
+        let generated = self.recipes.iter().map(|recipe| recipe.name.as_str());
+        self.cases.iter().map(|case| case.name.as_str()).chain(generated)
+    }
+
+    /// Made elsewhere, by other rules, and never written to.
+    pub fn is_package(&self) -> bool {
+        self.new_cases.is_none()
+    }
+
+    /// A case that is not stored, to be checked and validated as the stored ones are.
+    pub fn unstored_case(&self, name: &str) -> Case {
+        let Case { compare, checker_args, validator_args, .. } =
+            self.cases.last().cloned().unwrap_or_default();
+        Case { name: name.to_owned(), compare, checker_args, validator_args, ..Case::default() }
+    }
+}
+
 /// The limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DerivedTimeLimit {
@@ -81,6 +109,12 @@ pub struct Case {
     pub files: Vec<PathBuf>,
     /// The testlib `points` that make this case fully correct. 1 if not given.
     pub full_points: Option<f64>,
+}
+
+impl Case {
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        [&self.input].into_iter().chain(&self.answer).chain(&self.files).map(PathBuf::as_path)
+    }
 }
 
 #[derive(Clone, Debug)]

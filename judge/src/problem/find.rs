@@ -10,11 +10,12 @@ use walkdir::WalkDir;
 
 use super::{
     declared_format, evidence,
-    folder::{did_you_mean, is_litter, natural_order},
+    folder::{is_litter, natural_order},
     is_problem,
     labels::SUBMISSIONS,
     pairs::{self, Evidence},
 };
+use crate::text::did_you_mean;
 
 pub(super) const PROBLEMS: &str = "problems";
 
@@ -61,7 +62,7 @@ pub fn find(name: &Path) -> Result<PathBuf> {
         return Ok(name.to_owned());
     }
     let shown = name.display();
-    let home = nearest_problems(&working_folder()?);
+    let home = problems_here()?;
     match home.as_ref().map(|home| home.join(name)).filter(|path| path.is_dir()) {
         Some(path) if is_problem(&path) || !name.is_dir() => return Ok(path),
         _ if name.is_dir() => return Ok(name.to_owned()),
@@ -102,7 +103,7 @@ pub fn find_for_solution(solution: &Path) -> Result<PathBuf> {
         stem if stem.eq_ignore_ascii_case("main") => real.file_name().unwrap_or(stem),
         stem => stem,
     };
-    let homes = [nearest_problems(&real), nearest_problems(&working_folder()?)];
+    let homes = [nearest_problems(&real), problems_here()?];
     let mut namesakes = homes.into_iter().flatten().map(|home| home.join(stem));
     let stray_cases = || (pairs::evidence(beside) > Evidence::None).then(|| beside.to_owned());
     namesakes.find(|path| path.is_dir()).or_else(stray_cases).with_context(|| {
@@ -130,6 +131,11 @@ pub fn find_here() -> Result<Vec<PathBuf>> {
         home.display()
     );
     Ok(problems)
+}
+
+/// The nearest `problems/`, from the working folder up.
+pub fn problems_here() -> Result<Option<PathBuf>> {
+    Ok(nearest_problems(&working_folder()?))
 }
 
 /// The problem that a real folder is part of. A folder of cases looks like a problem itself, so

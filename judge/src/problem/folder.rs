@@ -231,9 +231,3 @@ pub fn plain_file_name(name: &str) -> Result<String> {
     ensure!(plain && name.len() < 256, "{name:?} is not a plain file name, like \"input.txt\"");
     Ok(name.to_owned())
 }
-
-/// The end of a message about an unknown name; empty when there are no candidates.
-pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    text::nearest(word, candidates)
-        .map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
-}

@@ -23,8 +23,9 @@ use std::path::Path;
 use anyhow::Result;
 
 pub use definition::*;
-pub use find::{discover, find, find_for_solution, find_here};
+pub use find::{discover, find, find_for_solution, find_here, problems_here};
 use folder::Folder;
+pub use folder::{is_litter, plain_file_name};
 pub use glob::Glob;
 use pairs::Evidence;
 pub use scoring::{Score, Scoring};
@@ -35,6 +36,11 @@ type Loader = fn(&Folder) -> Result<Problem>;
 pub fn load(root: &Path) -> Result<Problem> {
     let loader = declared_format(root).unwrap_or(native::load);
     loader(&Folder::open(root)?)
+}
+
+/// The default limits and nothing else, for running a program that belongs to no problem.
+pub fn blank(root: &Path) -> Result<Problem> {
+    Ok(Folder::open(root)?.blank_problem())
 }
 
 /// Whether the folder is meant as a problem, even a broken one.

@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use super::{
     Problem, Source, cargo,
     find::{from_here, is_shared, working_folder},
-    folder::{Folder, did_you_mean},
+    folder::Folder,
 };
+use crate::text::did_you_mean;
 
 /// `name` is a path from the working folder or from the problem, or a binary in `solutions/`.
 pub fn find_solution(name: &Path, problem: &Problem) -> Result<Source> {

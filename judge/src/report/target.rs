@@ -2,18 +2,17 @@
 
 use std::{
     fmt::Write as _,
-    fs::{File, Permissions},
+    fs::File,
     io::{self, BufWriter, Write},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Serializer, ser::Formatter};
-use tempfile::NamedTempFile;
 
 use super::escape::replace_command_brackets;
+use crate::draft::draft_beside;
 
 /// A place that was found writable before the work began.
 pub struct Target {
@@ -90,17 +89,6 @@ impl Place {
         draft_beside(&path)?;
         Ok(Self::File(path))
     }
-}
-
-fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(path.parent().unwrap_or(path))
-        // The draft's random name would only puzzle.
-        .map_err(|error| match error.kind() {
-            io::ErrorKind::NotFound => io::Error::other("its folder does not exist"),
-            kind => kind.into(),
-        })
 }
 
 fn cannot_write(path: &Path) -> String {

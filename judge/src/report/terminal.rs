@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     event::{Event, Reporter},
-    model::{CaseResult, Diff, Finding, Mode, ProblemResult, Results, Severity, Status, Verdict},
+    model::{CaseResult, Diff, Finding, Mode, ProblemResult, Results, Severity, Status},
 };
 
 pub struct Terminal {
@@ -49,7 +49,7 @@ impl Terminal {
     }
 
     fn progress(&mut self, problem: &str, solution: &str, result: Option<&CaseResult>) {
-        if result.is_some_and(|case| !matches!(case.verdict, Verdict::Ac | Verdict::Na)) {
+        if result.is_some_and(CaseResult::failed) {
             self.failed_cases += 1;
         }
         // Under `verify`, most failures are meant to happen.

@@ -28,6 +28,8 @@ pub struct Job<'a> {
     pub stdin: BorrowedFd<'a>,
     /// None sends it where stderr goes.
     pub stdout: Option<BorrowedFd<'a>>,
+    /// None keeps its start and end in the [`Usage`].
+    pub stderr: Option<BorrowedFd<'a>>,
     /// Open files that the program finds at [`passed_file`].
     pub files: &'a [BorrowedFd<'a>],
 }
@@ -66,6 +68,8 @@ pub struct Usage {
     /// For how long at the end it had used no CPU.
     pub idle: Duration,
     pub blocked: BTreeSet<Blocked>,
+    /// It left something in its scratch folder.
+    pub wrote_files: bool,
     /// The start of stderr.
     pub stderr_head: Vec<u8>,
     /// The end of stderr, which overlaps the start if it is short.

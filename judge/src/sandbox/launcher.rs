@@ -27,6 +27,8 @@ use super::{
 };
 use crate::model::Bytes;
 
+pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
+
 /// See `confine::enter` for why a ruleset wears out.
 const RULESET_USES: usize = 32;
 const RULESETS_KEPT: usize = 6;
@@ -83,6 +85,11 @@ impl Launcher {
         Ok(Self { socket, pid, guard, furnished, littered, confined, rulesets, process, scratch })
     }
 
+    /// Whether the judge is asked about doubtful calls. If not, they are refused without a word.
+    pub fn explains(&self) -> bool {
+        self.guard.is_some()
+    }
+
     /// Holds what the last program left, until [`Self::tidy`].
     pub fn scratch(&self) -> &Path {
         self.scratch.path()
@@ -115,10 +122,11 @@ impl Launcher {
         running.finish()
     }
 
-    pub fn start<'a>(&'a mut self, job: &'a Job<'a>) -> Result<Running<'a>> {
+    pub fn start(&mut self, job: &Job<'_>) -> Result<Running<'_>> {
         let request = Request::Start(self.describe(job)?);
         let stderr = io::pipe().context("cannot make a pipe")?;
-        let mut files = vec![job.stdin, job.stdout.unwrap_or(stderr.1.as_fd()), stderr.1.as_fd()];
+        let errors = job.stderr.unwrap_or(stderr.1.as_fd());
+        let mut files = vec![job.stdin, job.stdout.unwrap_or(errors), errors];
         files.extend(job.files);
         if self.confined {
             let index = self.ruleset(job.access)?;
@@ -126,7 +134,7 @@ impl Launcher {
         }
         wire::send(&self.socket, &request, &files).context("cannot reach the launcher")?;
         self.littered = true;
-        Ok(Running::new(self, job, stderr))
+        Running::new(self, job, stderr)
     }
 
     fn describe(&self, job: &Job<'_>) -> Result<Start> {
@@ -135,7 +143,7 @@ impl Launcher {
             ("HOME", scratch),
             ("TMPDIR", scratch),
             ("LANG", OsStr::new("C.UTF-8")),
-            ("PATH", OsStr::new("/usr/local/bin:/usr/bin:/bin")),
+            ("PATH", OsStr::new(SYSTEM_PATH)),
         ]);
         environment
             .extend(job.environment.iter().map(|(name, value)| (name.as_str(), value.as_os_str())));
@@ -150,7 +158,7 @@ impl Launcher {
                 .collect::<Result<_, _>>()?,
             environment: environment.into_iter().map(assignment).collect::<Result<_, _>>()?,
             folder: CString::new(job.folder.map_or(scratch, Path::as_os_str).as_bytes())?,
-            stack_bytes: job.limits.memory.0,
+            stack_bytes: job.limits.stack().0,
             // One byte more, to tell output that fills the limit from output that passes it.
             file_bytes: job.limits.output.0 + 1,
             cpu_seconds: job.limits.time_before_kill().as_secs() + 2,

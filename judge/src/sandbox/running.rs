@@ -3,24 +3,30 @@
 use std::{
     collections::BTreeSet,
     io::{self, PipeReader, PipeWriter, Read},
-    os::{fd::AsFd, unix::fs::MetadataExt},
-    path::Path,
+    os::{
+        fd::{AsFd, BorrowedFd, OwnedFd},
+        unix::fs::MetadataExt,
+    },
+    path::{Path, PathBuf},
+    sync::Arc,
     time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
+use bstr::ByteSlice;
 use rustix::{
     event::{PollFd, PollFlags, Timespec, poll},
+    fs::{FileType, fstat},
     io::Errno,
 };
 
 use super::{
-    Blocked, Breach, Cancelled, Job, Launcher, Stop, Usage, census,
+    Access, Blocked, Breach, Cancelled, Ending, Job, Launcher, Stop, Usage, census,
     meter::{Activity, Meter},
     scratch,
     wire::{self, Reaped, Reply, Request},
 };
-use crate::model::Bytes;
+use crate::model::{Bytes, Limits};
 
 const TICK: Duration = Duration::from_millis(10);
 /// Disk use grows slowly and costs more to measure.
@@ -32,7 +38,13 @@ const STDERR_KEPT: usize = 64 << 10;
 
 pub struct Running<'a> {
     launcher: &'a mut Launcher,
-    job: &'a Job<'a>,
+    program: PathBuf,
+    limits: Limits,
+    tasks: usize,
+    access: Arc<Access>,
+    folder: Option<PathBuf>,
+    /// Standard output, if it is a file and so can grow too large.
+    output: Option<OwnedFd>,
     /// Holding the write end spares a wake-up when the program closes its own.
     stderr: (PipeReader, PipeWriter),
     stderr_head: Vec<u8>,
@@ -87,14 +99,22 @@ pub fn advance(programs: &mut [&mut Running<'_>], stop: Stop<'_>) -> Result<()> 
 impl<'a> Running<'a> {
     pub(super) fn new(
         launcher: &'a mut Launcher,
-        job: &'a Job<'a>,
+        job: &Job<'_>,
         stderr: (PipeReader, PipeWriter),
-    ) -> Self {
+    ) -> Result<Self> {
         let began = Instant::now();
-        Self {
+        let is_file = |stdout: &BorrowedFd<'_>| {
+            fstat(stdout).is_ok_and(|file| FileType::from_raw_mode(file.st_mode).is_file())
+        };
+        let mut running = Self {
             meter: Meter::new(launcher.pid),
             launcher,
-            job,
+            program: PathBuf::from(&job.command[0]),
+            limits: job.limits,
+            tasks: job.tasks,
+            access: job.access.clone(),
+            folder: job.folder.map(Path::to_owned),
+            output: None,
             stderr,
             stderr_head: Vec::new(),
             stderr_tail: Vec::new(),
@@ -108,7 +128,10 @@ impl<'a> Running<'a> {
             killed: false,
             pending: true,
             usage: None,
-        }
+        };
+        running.output =
+            job.stdout.filter(is_file).map(|file| file.try_clone_to_owned()).transpose()?;
+        Ok(running)
     }
 
     /// None while it runs.
@@ -133,7 +156,7 @@ impl<'a> Running<'a> {
         self.meter.progressed.elapsed()
     }
 
-    pub fn is_runnable(&self) -> bool {
+    fn is_runnable(&self) -> bool {
         self.meter.activity() == Activity::Runnable
     }
 
@@ -164,14 +187,14 @@ impl<'a> Running<'a> {
 
     fn answer_guard(&mut self) {
         let Some(guard) = &self.launcher.guard else { return };
-        let writable = [&self.job.access.write[..], &[self.launcher.scratch().to_owned()]].concat();
+        let writable = [&self.access.write[..], &[self.launcher.scratch().to_owned()]].concat();
         let mut has_room = || {
-            if self.tasks_at_most >= self.job.tasks {
-                self.meter.sample(self.job.limits.memory);
+            if self.tasks_at_most >= self.tasks {
+                self.meter.sample(self.limits.memory);
                 self.tasks_at_most = self.meter.tasks;
             }
             self.tasks_at_most += 1;
-            self.tasks_at_most <= self.job.tasks
+            self.tasks_at_most <= self.tasks
         };
         self.blocked.extend(guard.answer(&writable, &mut has_room));
     }
@@ -179,7 +202,7 @@ impl<'a> Running<'a> {
     fn tick(&mut self) {
         if !self.killed {
             self.ticks += 1;
-            self.meter.sample(self.job.limits.memory);
+            self.meter.sample(self.limits.memory);
             self.breach = self.passed_limit();
             if self.breach.is_some() {
                 self.kill();
@@ -189,7 +212,7 @@ impl<'a> Running<'a> {
     }
 
     fn passed_limit(&self) -> Option<Breach> {
-        let (limits, wall) = (self.job.limits, self.began.elapsed());
+        let (limits, wall) = (self.limits, self.began.elapsed());
         let starved = || wall < limits.wall() * STARVED_WALL_FACTOR && self.is_runnable();
         if self.meter.memory > limits.memory {
             Some(Breach::Memory)
@@ -199,7 +222,7 @@ impl<'a> Running<'a> {
             Some(Breach::Output)
         } else if self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && self.stored_too_much() {
             Some(Breach::Scratch)
-        } else if self.meter.tasks > 2 * self.job.tasks {
+        } else if self.meter.tasks > 2 * self.tasks {
             // The guard refuses new tasks well before this, where there is one.
             Some(Breach::Tasks)
         } else if wall > limits.wall() && !starved() {
@@ -210,8 +233,8 @@ impl<'a> Running<'a> {
     }
 
     fn wrote_too_much(&self) -> bool {
-        let output = self.job.stdout.and_then(|stdout| rustix::fs::fstat(stdout).ok());
-        output.is_some_and(|output| output.st_size as u64 > self.job.limits.output.0)
+        let output = self.output.as_ref().and_then(|output| fstat(output).ok());
+        output.is_some_and(|output| output.st_size as u64 > self.limits.output.0)
     }
 
     fn stored_too_much(&self) -> bool {
@@ -219,19 +242,19 @@ impl<'a> Running<'a> {
         let device = scratch.metadata().map_or(0, |folder| folder.dev());
         let deleted: u64 =
             self.meter.pids().into_iter().map(|pid| census::deleted_bytes(pid, device)).sum();
-        let stored = [Some(scratch), self.job.folder].into_iter().flatten().map(measure);
+        let stored = [Some(scratch), self.folder.as_deref()].into_iter().flatten().map(measure);
         self.passes_scratch_limit(stored.fold(deleted, u64::saturating_add))
     }
 
     fn passes_scratch_limit(&self, bytes: u64) -> bool {
-        bytes > self.job.limits.scratch().0 + self.launcher.furnished.0
+        bytes > self.limits.scratch().0 + self.launcher.furnished.0
     }
 
     fn conclude(&mut self) -> Result<()> {
         self.pending = false;
         let (reply, _) =
             wire::receive::<Reply>(&self.launcher.socket).context("the launcher died")?;
-        let program = Path::new(&self.job.command[0]).display();
+        let program = self.program.display();
         let Reaped { ending, cpu, wall, peak_bytes } = reply
             .map_err(io::Error::from_raw_os_error)
             .with_context(|| format!("cannot start {program}"))?;
@@ -241,14 +264,13 @@ impl<'a> Running<'a> {
         while unread > 0 {
             unread = unread.saturating_sub(self.read_stderr()? as u64);
         }
+        self.blame_inherited_size_limit(ending)?;
         let stored = measure(self.launcher.scratch());
         self.launcher.littered = stored > 0;
         let breach = (self.breach)
             .or_else(|| self.wrote_too_much().then_some(Breach::Output))
             .or_else(|| self.passes_scratch_limit(stored).then_some(Breach::Scratch))
-            .or_else(|| {
-                (ending == super::Ending::Signalled(libc::SIGXFSZ)).then_some(Breach::Scratch)
-            });
+            .or_else(|| (ending == Ending::Signalled(libc::SIGXFSZ)).then_some(Breach::Scratch));
 
         self.usage = Some(Usage {
             ending,
@@ -259,12 +281,28 @@ impl<'a> Running<'a> {
             breach,
             killed: self.killed,
             idle: self.idle(),
+            wrote_files: stored > 0,
             blocked: std::mem::take(&mut self.blocked),
             stderr_head: std::mem::take(&mut self.stderr_head),
             stderr_tail: std::mem::take(&mut self.stderr_tail),
             stderr_bytes: self.stderr_bytes,
         });
         Ok(())
+    }
+}
+
+impl Running<'_> {
+    /// A program that met the judge's own `ulimit -f`, and not the problem's limit, is not at fault.
+    fn blame_inherited_size_limit(&self, ending: Ending) -> Result<()> {
+        let says = |words: &str| self.stderr_tail.contains_str(words);
+        let met_limit = ending == Ending::Signalled(libc::SIGXFSZ)
+            || says("File size limit")
+            || says("File too large");
+        let inherited = || rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
+        match met_limit.then(inherited).flatten().filter(|&most| most <= self.limits.output.0) {
+            Some(most) => bail!("files may hold only {} here; raise `ulimit -f`", Bytes(most)),
+            None => Ok(()),
+        }
     }
 }
 

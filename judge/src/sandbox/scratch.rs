@@ -32,6 +32,14 @@ pub fn disk_usage(folder: &Path) -> io::Result<Bytes> {
     Ok(Bytes(total))
 }
 
+/// Whether the folder's disk has less than `margin` left, or no room for another file.
+pub fn disk_is_full(folder: &Path, margin: Bytes) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|disk| {
+        disk.f_bavail.saturating_mul(disk.f_frsize) < margin.0
+            || (disk.f_files > 0 && disk.f_favail < 4)
+    })
+}
+
 pub fn empty(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

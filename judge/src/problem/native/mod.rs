@@ -7,15 +7,17 @@ mod subtasks;
 
 use anyhow::{Result, bail, ensure};
 
-use self::settings::{Document, Mode, Profile, Program, Settings};
+use self::settings::{Mode, Profile, Program, Settings, parse_spec};
 use super::{
     Helper, Problem, Protocol, Source, cargo,
-    folder::{Folder, did_you_mean, plain_file_name},
+    folder::{Folder, plain_file_name},
     labels, pairs,
     solution::users_source,
 };
+use crate::text::did_you_mean;
 use crate::{
     compare::{Layout, Rules, Tolerance},
+    document::Document,
     model::Limits,
 };
 
@@ -32,7 +34,7 @@ struct Native<'a> {
 pub fn load(folder: &Folder) -> Result<Problem> {
     let document =
         folder.read(SETTINGS)?.map(|(path, text)| Document { path, text }).unwrap_or_default();
-    let native = Native { folder, settings: document.settings()?, document };
+    let native = Native { folder, settings: document.parse()?, document };
     let Native { document, settings, .. } = &native;
     let file_name = |name: &Option<toml::Spanned<String>>| {
         name.as_ref().map(|name| document.at(name, |name| plain_file_name(name))).transpose()
@@ -57,7 +59,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
         checkers: Vec::from_iter(native.helper(&settings.checker, true)?),
         interactor: native.helper(&settings.interactor, false)?,
         validators: Vec::from_iter(native.helper(&settings.validator, false)?),
-        spec: settings.input.as_ref().map(|text| document.spec(text)).transpose()?,
+        spec: settings.input.as_ref().map(|text| parse_spec(document, text)).transpose()?,
         input_file: file_name(&settings.input_file)?,
         output_file: file_name(&settings.output_file)?,
         ..folder.blank_problem()

@@ -4,10 +4,8 @@ use std::collections::HashSet;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{
-    Native,
-    settings::{Generate, plain},
-};
+use super::{Native, settings::Generate};
+use crate::document::plain;
 use crate::problem::{Maker, Problem, Recipe, folder::plain_file_name};
 
 const MAX_RECIPES: u64 = 10_000;

@@ -1,14 +1,15 @@
-//! `problem.toml` as it is written, and errors that point into it.
+//! `problem.toml` as it is written.
 
-use std::{collections::BTreeMap, fmt::Display, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, time::Duration};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::{
-    model::{Bytes, Verdict, parse_duration},
-    problem::{Protocol, folder::did_you_mean},
+    document::{Document, size, time},
+    model::{Bytes, Verdict},
+    problem::Protocol,
     spec::{Shape, Spec},
 };
 
@@ -130,78 +131,14 @@ impl<'de, T: de::DeserializeOwned> Deserialize<'de> for List<T> {
     }
 }
 
-/// A string without its quotes, or any other value as it is written.
-pub fn plain(value: &toml::Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-fn time<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {
-    parse_duration(&plain(&Deserialize::deserialize(deserializer)?))
-        .map(Some)
-        .map_err(de::Error::custom)
-}
-
-fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Bytes>, D::Error> {
-    plain(&Deserialize::deserialize(deserializer)?).parse().map(Some).map_err(de::Error::custom)
-}
-
-/// The text of a `problem.toml`; empty for a problem that has none.
-#[derive(Default)]
-pub struct Document {
-    pub path: PathBuf,
-    pub text: String,
-}
-
-impl Document {
-    pub fn settings(&self) -> Result<Settings> {
-        toml::from_str(&self.text).map_err(|error| {
-            let line = self.line_at(error.span().map_or(0, |span| span.start));
-            self.error_on_line(line, reword(error.message()))
-        })
-    }
-
-    /// Runs `read` on a value, and points its error at the value's line.
-    pub fn at<'v, T, U>(
-        &self,
-        value: &'v Spanned<T>,
-        read: impl FnOnce(&'v T) -> Result<U>,
-    ) -> Result<U> {
-        read(value.get_ref()).map_err(|error| {
-            self.error_on_line(self.line_at(value.span().start), format!("{error:#}"))
-        })
-    }
-
-    /// Parses the spec, and points its error at the place in this file.
-    pub fn spec(&self, text: &Spanned<String>) -> Result<Spec> {
-        Spec::parse(text.get_ref()).map_err(|mut error| {
-            let written = &self.text[text.span()];
-            // TOML drops a line break right after the opening quotes, and `\n` adds no line here.
-            let dropped = usize::from(written.get(3..4) == Some("\n"));
-            let below = (error.line - 1 + dropped).min(written.matches('\n').count());
-            error.line = self.line_at(text.span().start) + below;
-            anyhow!("{}, {error}", self.path.display())
-        })
-    }
-
-    fn line_at(&self, offset: usize) -> usize {
-        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-    }
-
-    fn error_on_line(&self, line: usize, message: impl Display) -> Error {
-        anyhow!("{}, line {line}: {message}", self.path.display())
-    }
-}
-
-/// Serde lists every known name in backquotes, after the unknown one. The nearest helps more.
-fn reword(message: &str) -> String {
-    let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    match &names[..] {
-        [unknown, known @ ..] if message.starts_with("unknown field") => {
-            format!("unknown key `{unknown}`{}", did_you_mean(unknown, known.iter().copied()))
-        }
-        [unknown, known @ ..] if message.starts_with("unknown variant") => {
-            format!("unknown value `{unknown}`; use one of: {}", known.join(", "))
-        }
-        _ => message.replace("missing field", "missing key"),
-    }
+/// Parses the spec, and points its error at the place in this file.
+pub fn parse_spec(document: &Document, text: &Spanned<String>) -> Result<Spec> {
+    Spec::parse(text.get_ref()).map_err(|mut error| {
+        let written = &document.text[text.span()];
+        // TOML drops a line break right after the opening quotes, and `\n` adds no line here.
+        let dropped = usize::from(written.get(3..4) == Some("\n"));
+        let below = (error.line - 1 + dropped).min(written.matches('\n').count());
+        error.line = document.line_at(text.span().start) + below;
+        anyhow!("{}, {error}", document.path.display())
+    })
 }

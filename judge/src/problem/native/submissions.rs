@@ -6,11 +6,11 @@ use super::{
     Native,
     settings::{Label, List},
 };
+use crate::text::did_you_mean;
 use crate::{
     model::{Expectation, Verdict},
     problem::{
         Glob, Problem,
-        folder::did_you_mean,
         labels::{self, Filed, LABELS, PARTIAL, PARTIAL_MARGIN},
     },
 };

@@ -8,9 +8,9 @@ use super::{
 };
 use crate::problem::{
     Glob, Problem, Scoring,
-    folder::did_you_mean,
     scoring::{Combine, Group, Member},
 };
+use crate::text::did_you_mean;
 
 impl Native<'_> {
     pub(super) fn scoring(&self, problem: &Problem) -> Result<Option<Scoring>> {
