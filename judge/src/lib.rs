@@ -1,10 +1,14 @@
 //! A local online judge. `docs/architecture.md` explains the layers; imports point only downward.
 
+pub mod build;
+pub mod cache;
 pub mod compare;
+pub mod config;
 pub mod document;
 pub mod draft;
 pub mod event;
 pub mod import;
+pub mod language;
 pub mod model;
 pub mod problem;
 pub mod report;

@@ -1,0 +1,238 @@
+//! Builds a snapshot by the commands of its language.
+
+use std::{
+    ffi::OsString,
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::{Context, Result};
+use bstr::ByteSlice;
+use serde::Serialize;
+
+use super::{
+    Builder, CompileError, Order, Program, Site,
+    program::{Names, content_of},
+    snapshot::{Snapshot, files_under},
+    step::Step,
+};
+use crate::{
+    cache::{Key, Stamp},
+    language::{JavaClasses, Language, Toolchain, fill},
+    sandbox::remove_tree,
+    text,
+};
+
+/// Everything that decides what a build yields, but for the toolchain's headers and libraries,
+/// which are known only afterwards and are kept with the entry.
+#[derive(Serialize)]
+pub(super) struct Inputs<'a> {
+    pub files: Key,
+    pub language: &'a Language,
+    pub flags: &'a [OsString],
+    pub tools: Vec<(&'a std::ffi::OsStr, Option<Stamp>)>,
+    /// An unconfined compiler may have read anything.
+    pub confined: bool,
+}
+
+/// A language's compiler with its flags settled.
+pub(super) struct Compiler<'a> {
+    pub builder: &'a Builder,
+    pub language: &'a Language,
+    pub tools: Vec<Arc<Toolchain>>,
+    pub flags: Vec<OsString>,
+}
+
+/// Where the parts of one build lie.
+pub(super) struct Layout<'a> {
+    snapshot: &'a Snapshot,
+    folder: PathBuf,
+}
+
+impl Builder {
+    pub(super) fn compile(
+        &self,
+        mut snapshot: Snapshot,
+        language: &Language,
+        order: &Order,
+        site: &mut Site<'_>,
+    ) -> Result<Program> {
+        let mut compiler = Compiler::new(self, language)?;
+        let extra = compiler.extra_flags(order.sanitize, site)?;
+        compiler.flags.extend(extra);
+        let main_class = name_main(&mut snapshot, language);
+
+        let entry = self.cache.entry(compiler.key(snapshot.key()))?;
+        let layout = Layout::new(&snapshot, entry.folder());
+        let names = Names::new(&snapshot, &layout.copy(), layout.working());
+        let content = entry.fill(|folder| {
+            (site.announce)();
+            let read =
+                compiler.run(&layout, site).map_err(|error| reword(error, &names, &snapshot))?;
+            if language.run.is_none() {
+                remove_tree(&layout.copy())?;
+            }
+            Ok((content_of(folder)?, read))
+        })?;
+
+        let values = vec![
+            ("out", vec![layout.out().into()]),
+            ("source", vec![layout.copy().join(&snapshot.sources[0]).into()]),
+            ("main_class", vec![main_class]),
+        ];
+        let mut program =
+            Program::standalone(&order.source.path, entry, layout.out().join("main"), content);
+        program.names = names;
+        Ok(program.in_language(language, &compiler.tools, order.sanitize, values))
+    }
+}
+
+impl<'a> Compiler<'a> {
+    pub fn new(builder: &'a Builder, language: &'a Language) -> Result<Self> {
+        Ok(Self {
+            builder,
+            language,
+            tools: builder.toolchains(language)?,
+            flags: language.flags.words().collect(),
+        })
+    }
+
+    pub fn key(&self, files: Key) -> Key {
+        let tools = self.tools.iter().map(|tool| (tool.program.as_os_str(), tool.stamp)).collect();
+        let confined = self.builder.confined;
+        Key::of(&Inputs { files, language: self.language, flags: &self.flags, tools, confined })
+    }
+
+    /// Returns the toolchain's files that the compiler says it read.
+    pub fn run(&self, layout: &Layout<'_>, site: &mut Site<'_>) -> Result<Vec<PathBuf>> {
+        layout.snapshot.write_to(&layout.copy())?;
+        fs::create_dir(layout.out())
+            .with_context(|| format!("cannot write to {}", layout.folder.display()))?;
+        let Some(template) = &self.language.compile else { return Ok(Vec::new()) };
+
+        let header = self.precompiled_header(layout.snapshot)?;
+        let mut includes = Vec::new();
+        for folder in &layout.snapshot.includes {
+            // Never ahead of the system's headers, so that the standard library means what it says.
+            let folder = layout.copy().join(folder).into_os_string();
+            includes.extend(["-iquote".into(), folder.clone(), "-idirafter".into(), folder]);
+        }
+        includes
+            .extend(header.iter().flat_map(|header| ["-I".into(), header.entry.folder().into()]));
+        // The leading dot keeps a name from being taken for an option.
+        let relative = |place: &PathBuf| match place.strip_prefix(layout.working()) {
+            Ok(within) => Path::new(".").join(within).into_os_string(),
+            Err(_) => layout.copy().join(place).into_os_string(),
+        };
+        let sources: Vec<_> = layout.snapshot.sources.iter().map(relative).collect();
+        let wants_shared =
+            self.language.environment.values().any(|value| value.contains("{shared}"));
+        let held = wants_shared
+            .then(|| self.builder.cache.entry(self.key(Key::of(&"shared"))))
+            .transpose()?;
+        let shared = held.iter().map(|entry| entry.workspace()).collect::<Result<Vec<_>>>()?;
+        let values = [
+            ("flags", self.flags.clone()),
+            ("includes", includes),
+            ("out", vec![layout.out().into()]),
+            ("source", sources[..1].to_vec()),
+            ("sources", sources),
+            ("shared", shared.iter().map(OsString::from).collect()),
+        ];
+
+        let mut step = Step::new(template.expand(&values), &self.tools, &layout.folder);
+        if template.tool().is_some() {
+            step.command[0] = self.tools[0].program.clone().into();
+        }
+        step.folder = layout.copy().join(layout.working());
+        step.environment.extend(
+            self.language
+                .environment
+                .iter()
+                .map(|(name, value)| (name.clone(), fill(value, &values))),
+        );
+        step.read.extend(header.iter().map(|header| header.entry.folder()));
+        step.write.extend(shared);
+        step.run(site.launcher, site.stop)?;
+
+        let executable = layout.out().join("main");
+        if self.language.run.is_none() && !executable.is_file() {
+            return Err(CompileError("the compiler made no program".to_owned()).into());
+        }
+        let _ =
+            fs::set_permissions(executable, std::os::unix::fs::PermissionsExt::from_mode(0o755));
+        let mut read = take_dependencies(&layout.folder);
+        read.extend(header.into_iter().flat_map(|header| header.read));
+        Ok(read)
+    }
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(snapshot: &'a Snapshot, folder: PathBuf) -> Self {
+        Self { snapshot, folder }
+    }
+
+    fn copy(&self) -> PathBuf {
+        self.folder.join("src")
+    }
+
+    fn out(&self) -> PathBuf {
+        self.folder.join("out")
+    }
+
+    /// The main source's folder within the copy.
+    fn working(&self) -> &'a Path {
+        self.snapshot.sources[0].parent().unwrap_or(Path::new(""))
+    }
+}
+
+/// Gives a lone source the name that its compiler insists on. Returns the class to start, for Java.
+fn name_main(snapshot: &mut Snapshot, language: &Language) -> OsString {
+    let needs_classes = language.run.as_ref().is_some_and(|run| run.mentions("{main_class}"));
+    let classes = |place: &PathBuf| JavaClasses::of(&snapshot.files[place].bytes.to_str_lossy());
+    let classes: Vec<_> = snapshot.sources.iter().filter(|_| needs_classes).map(classes).collect();
+    let main = classes.iter().find_map(|classes| classes.main.clone());
+    let public = classes.first().and_then(|classes| classes.public.clone());
+    if let (Some(template), [_]) = (&language.file_name, &snapshot.sources[..]) {
+        let name =
+            template.expand(&[("public_class", vec![public.unwrap_or("Main".into()).into()])]);
+        snapshot.rename_main(Path::new(&name.join(" ".as_ref())));
+    }
+    main.unwrap_or("Main".into()).into()
+}
+
+/// Reads and removes the Makefile rules (`*.d`) in which compilers and linkers list what they read.
+pub(super) fn take_dependencies(folder: &Path) -> Vec<PathBuf> {
+    let mut read = std::collections::BTreeSet::new();
+    for rules in files_under(folder)
+        .filter(|file| file.extension().is_some_and(|it| it == "d"))
+        .collect::<Vec<_>>()
+    {
+        let text = text::read_text(&rules).unwrap_or_default();
+        if text.contains(": ") {
+            let words = text.replace("\\ ", "\0");
+            read.extend(
+                words.split_whitespace().map(|word| PathBuf::from(word.replace('\0', " "))),
+            );
+            let _ = fs::remove_file(rules);
+        }
+    }
+    read.into_iter()
+        .filter(|path| path.is_absolute() && !path.starts_with(folder) && path.is_file())
+        .collect()
+}
+
+/// Puts the user's own paths into a compiler's message, and says what was kept from the compiler.
+pub(super) fn reword(error: anyhow::Error, names: &Names, snapshot: &Snapshot) -> anyhow::Error {
+    let Some(CompileError(message)) = error.downcast_ref() else { return error };
+    let mut message = text::visible_lines(names.restore(message.as_bytes()));
+    for path in snapshot.refused.iter().take(3) {
+        message += &format!(
+            "\nnote: {} was kept from the compiler, which reads only source files in the \
+             source's own project and in the config file's `include` folders",
+            text::visible(path.as_os_str().as_encoded_bytes())
+        );
+    }
+    CompileError(message).into()
+}

@@ -1,0 +1,161 @@
+//! From a source to a program that is ready to run.
+//!
+//! No compiler ever sees the user's folders. The files that make up a program are gathered first
+//! (`snapshot`), hashed, and copied into a cache entry, and the confined compiler works on that
+//! copy. So the key covers exactly the bytes that were compiled, and an answer is out of reach.
+
+mod cargo;
+mod compile;
+mod flags;
+mod precompile;
+mod program;
+mod ready;
+mod snapshot;
+mod step;
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use anyhow::Result;
+
+pub use precompile::{PRECOMPILE_ARGUMENT, precompile};
+pub use program::Program;
+pub use step::CompileError;
+
+use crate::{
+    cache::Cache,
+    config::Config,
+    language::{Language, Languages, Table, Toolchain, Toolchains, Unavailable},
+    problem::{Problem, Source},
+    sandbox::{Launcher, Stop},
+};
+use snapshot::Snapshot;
+
+pub struct Builder {
+    cache: Cache,
+    confined: bool,
+    include: Vec<PathBuf>,
+    table: Table,
+    by_profile: Mutex<HashMap<Option<String>, Arc<Languages>>>,
+    toolchains: Toolchains,
+}
+
+/// What to build, and how.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Order {
+    pub source: Source,
+    pub profile: Option<String>,
+    pub sanitize: bool,
+}
+
+impl Order {
+    /// The source as the problem's judge would build it.
+    pub fn plain(source: &Source, problem: &Problem) -> Self {
+        Self { source: source.clone(), profile: problem.profile.clone(), sanitize: false }
+    }
+
+    /// The same, with the user's own choices on top.
+    pub fn for_solution(
+        source: &Source,
+        problem: &Problem,
+        sanitize: bool,
+        language: Option<&str>,
+    ) -> Self {
+        let mut order = Self { sanitize, ..Self::plain(source, problem) };
+        order.source.language = language.map(str::to_owned).or(order.source.language);
+        order
+    }
+}
+
+/// Where a build's commands run.
+pub struct Site<'a> {
+    pub launcher: &'a mut Launcher,
+    pub stop: Stop<'a>,
+    /// Called when the program turns out not to be cached.
+    pub announce: &'a dyn Fn(),
+}
+
+impl Builder {
+    pub fn new(config: &Config, cache: Cache, confined: bool) -> Result<Self> {
+        Ok(Self {
+            toolchains: Toolchains::new(config.languages.tools()?, cache.clone()),
+            table: config.languages.clone(),
+            include: config.include.clone(),
+            by_profile: Mutex::default(),
+            cache,
+            confined,
+        })
+    }
+
+    /// Fails with [`CompileError`] if the source is at fault, and with [`Unavailable`] if it cannot
+    /// be built here.
+    pub fn build(&self, order: &Order, site: &mut Site<'_>) -> Result<Program> {
+        let source = &order.source;
+        if ready::is_scripted(source) {
+            return self.build_by_script(source, site);
+        }
+        let languages = self.languages(order.profile.as_deref())?;
+        let Some(language) = self.language_of(source, &languages)? else {
+            return self.adopt_executable(source);
+        };
+        match &source.cargo {
+            Some(binary) => self.build_with_cargo(binary, language, order, site),
+            None => {
+                self.compile(Snapshot::of(source, language, &self.include)?, language, order, site)
+            }
+        }
+    }
+
+    /// The user's files that the program is made from, as far as they can be told.
+    pub fn files(&self, source: &Source) -> Vec<PathBuf> {
+        let gathered = || {
+            let languages = self.languages(None).ok()?;
+            match (&source.cargo, self.language_of(source, &languages).ok()??) {
+                (Some(binary), _) => cargo::snapshot(binary).ok(),
+                (None, language) => Snapshot::of(source, language, &self.include).ok(),
+            }
+        };
+        let files = gathered().into_iter().flat_map(|snapshot| snapshot.files.into_values());
+        files.map(|file| file.origin).chain([source.path.clone()]).collect()
+    }
+
+    pub fn languages(&self, profile: Option<&str>) -> Result<Arc<Languages>> {
+        let mut known = self.by_profile.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = profile.map(str::to_owned);
+        if !known.contains_key(&key) {
+            known.insert(key.clone(), Arc::new(self.table.languages(profile)?));
+        }
+        Ok(known[&key].clone())
+    }
+
+    /// The tools that a language's commands start with: the compiler's first, the runtime's last.
+    pub fn toolchains(&self, language: &Language) -> Result<Vec<Arc<Toolchain>>> {
+        let tools =
+            language.compile.iter().chain(&language.run).filter_map(|command| command.tool());
+        tools.map(|tool| self.toolchains.find(tool)).collect()
+    }
+
+    /// None for a file of no language, which may yet be an executable.
+    fn language_of<'a>(
+        &self,
+        source: &Source,
+        languages: &'a Languages,
+    ) -> Result<Option<&'a Language>> {
+        let language = match &source.language {
+            Some(name) => Some(languages.named(name)?),
+            None if source.path.is_dir() => Some(snapshot::language_of_folder(source, languages)?),
+            None => snapshot::language_of_file(&source.path, languages)?,
+        };
+        let preferred = language.and_then(|language| language.prefer.as_deref());
+        match preferred.map(|name| languages.named(name)).transpose()? {
+            Some(preferred) => match self.toolchains(preferred) {
+                Err(error) if error.is::<Unavailable>() => Ok(language),
+                found => found.map(|_| Some(preferred)),
+            },
+            None => Ok(language),
+        }
+    }
+}

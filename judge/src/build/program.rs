@@ -1,0 +1,198 @@
+//! A program that is built and ready to run.
+
+use std::{
+    ffi::OsString,
+    fs::File,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use anyhow::Result;
+use walkdir::WalkDir;
+
+use super::{snapshot::Snapshot, step};
+use crate::{
+    cache::{Entry, Key},
+    language::{Allowance, Language, Template, Toolchain},
+    model::{Bytes, Limits},
+    sandbox::Access,
+};
+
+/// Sanitizers slow a program several times over, and keep shadow memory and freed blocks.
+const SANITIZER_ALLOWANCE: Allowance =
+    Allowance { time_factor: 10, extra_seconds: 0, memory_factor: 3, extra_mib: 128 };
+/// Leaks are not faults here, and the leak checker traces its own process, which is not allowed.
+const SANITIZER_ENVIRONMENT: [(&str, &str); 3] = [
+    (
+        "ASAN_OPTIONS",
+        "detect_leaks=0:quarantine_size_mb=32:handle_abort=1:handle_sigill=1:print_legend=0",
+    ),
+    ("UBSAN_OPTIONS", "print_stacktrace=1"),
+    ("RUST_BACKTRACE", "1"),
+];
+
+pub struct Program {
+    /// The source's path, for messages.
+    pub name: String,
+    /// Equal for programs that behave alike: it covers what was built and how it is started.
+    pub identity: Key,
+    pub environment: Vec<(String, OsString)>,
+    pub access: Arc<Access>,
+    /// What its runtime prints when it crashes for lack of memory.
+    pub out_of_memory: Option<String>,
+    /// How a line of its runtime's report of an uncaught error starts.
+    pub uncaught_error: Option<String>,
+    pub sanitized: bool,
+    /// A sanitized build of it would say more about a crash.
+    pub can_sanitize: bool,
+    pub names: Names,
+    allowance: Allowance,
+    run: Option<Template>,
+    runtime: Option<PathBuf>,
+    values: Vec<(&'static str, Vec<OsString>)>,
+    executable: PathBuf,
+    _entry: Entry,
+}
+
+impl Program {
+    /// A program that is started by its own file. `content` comes from [`content_of`].
+    pub(super) fn standalone(
+        source: &Path,
+        entry: Entry,
+        executable: PathBuf,
+        content: Key,
+    ) -> Self {
+        Self {
+            name: source.display().to_string(),
+            identity: content,
+            environment: Vec::new(),
+            access: Arc::new(Access { read: vec![entry.folder()], write: Vec::new() }),
+            out_of_memory: None,
+            uncaught_error: None,
+            sanitized: false,
+            can_sanitize: false,
+            names: Names::default(),
+            allowance: Allowance::default(),
+            run: None,
+            runtime: None,
+            values: Vec::new(),
+            executable,
+            _entry: entry,
+        }
+    }
+
+    /// Adds what a language says about running. `values` fill its `run` command.
+    pub(super) fn in_language(
+        mut self,
+        language: &Language,
+        tools: &[Arc<Toolchain>],
+        sanitize: bool,
+        values: Vec<(&'static str, Vec<OsString>)>,
+    ) -> Self {
+        let runtime = language.run.as_ref().and_then(Template::tool).and(tools.last());
+        let runtime_version =
+            runtime.and_then(|tool| tool.stamp).map(|stamp| (stamp.size, stamp.modified));
+        self.sanitized = sanitize && language.sanitize_flags.is_some();
+        self.can_sanitize = !sanitize && language.sanitize_flags.is_some();
+        self.runtime = runtime.map(|tool| tool.program.clone());
+        self.environment = step::environment(tools);
+        // A value with a placeholder, such as a build cache's folder, is for compiling only.
+        let own = language.environment.iter().filter(|(_, value)| !value.contains('{'));
+        let sanitizer = SANITIZER_ENVIRONMENT.into_iter().filter(|_| self.sanitized);
+        let variables = own.map(|(name, value)| (name.as_str(), value.as_str())).chain(sanitizer);
+        self.environment.extend(variables.map(|(name, value)| (name.to_owned(), value.into())));
+        self.identity = Key::of(&(self.identity, language, runtime_version, &self.environment));
+        Arc::make_mut(&mut self.access)
+            .read
+            .extend(tools.iter().flat_map(|tool| tool.read.clone()));
+        Self {
+            out_of_memory: language.out_of_memory.clone(),
+            uncaught_error: language.uncaught_error.clone(),
+            allowance: language.allowance,
+            run: language.run.clone(),
+            values,
+            ..self
+        }
+    }
+
+    /// The problem's limits, with what this program's language and build are allowed on top.
+    pub fn limits(&self, limits: Limits) -> Limits {
+        let limits = self.allowance.apply(limits);
+        if self.sanitized { SANITIZER_ALLOWANCE.apply(limits) } else { limits }
+    }
+
+    pub fn command(&self, limits: Limits) -> Vec<OsString> {
+        let Some(run) = &self.run else { return vec![self.executable.clone().into()] };
+        // The JVM takes no larger stack, and a runtime needs some of the real stack for itself.
+        let stack = limits.stack().min(Bytes::mib(1024));
+        let sizes = [
+            ("memory_mib", limits.memory.in_mib().max(16)),
+            ("stack_mib", stack.in_mib().max(1)),
+            ("stack_kib", stack.in_kib() / 8 * 7),
+        ];
+        let mut values = self.values.clone();
+        values.extend(sizes.map(|(name, size)| (name, vec![size.to_string().into()])));
+        let mut command = run.expand(&values);
+        if let Some(runtime) = &self.runtime {
+            command[0] = runtime.into();
+        }
+        command
+    }
+}
+
+/// Hashes the files of a finished build.
+pub(super) fn content_of(folder: &Path) -> Result<Key> {
+    let mut files = Vec::new();
+    for file in WalkDir::new(folder).sort_by_file_name() {
+        let file = file?;
+        if file.file_type().is_file() {
+            let place = file.path().strip_prefix(folder)?.as_os_str().to_owned();
+            files.push((place, Key::of_reader(File::open(file.path())?)?));
+        }
+    }
+    Ok(Key::of(&files))
+}
+
+/// Turns the paths of a program's copy back into the user's own, in messages and stack traces.
+#[derive(Clone, Default)]
+pub struct Names {
+    /// Longest first, so that a path wins over its own end.
+    replacements: Vec<(String, String)>,
+    pub origins: Vec<PathBuf>,
+}
+
+impl Names {
+    /// The copy is in `copy`, and commands ran in its subfolder `working`.
+    pub(super) fn new(snapshot: &Snapshot, copy: &Path, working: &Path) -> Self {
+        let mut replacements = Vec::new();
+        for (place, file) in &snapshot.files {
+            let relative = place.strip_prefix(working).ok().map(|it| Path::new(".").join(it));
+            let joined = relative.as_ref().map(|relative| copy.join(working).join(relative));
+            let spellings = [Some(copy.join(place)), joined, relative].into_iter().flatten();
+            replacements.extend(
+                spellings.map(|it| (it.display().to_string(), file.origin.display().to_string())),
+            );
+        }
+        replacements.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
+        Self {
+            replacements,
+            origins: snapshot.files.values().map(|file| file.origin.clone()).collect(),
+        }
+    }
+
+    pub fn restore(&self, mut text: &[u8]) -> Vec<u8> {
+        let mut restored = Vec::with_capacity(text.len());
+        while let Some(&byte) = text.first() {
+            let starts_path = matches!(byte, b'.' | b'/') && restored.last() != Some(&b'.');
+            let mut candidates = self.replacements.iter().take_while(|_| starts_path);
+            let (length, new) =
+                match candidates.find(|(spelling, _)| text.starts_with(spelling.as_bytes())) {
+                    Some((spelling, origin)) => (spelling.len(), origin.as_bytes()),
+                    None => (1, &text[..1]),
+                };
+            restored.extend(new);
+            text = &text[length..];
+        }
+        restored
+    }
+}

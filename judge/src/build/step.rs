@@ -1,0 +1,111 @@
+//! One confined command of a build.
+
+use std::{
+    env,
+    ffi::OsString,
+    fs::File,
+    os::fd::AsFd,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Result, bail};
+use serde::{Deserialize, Serialize};
+
+use crate::{
+    language::Toolchain,
+    model::{Bytes, Limits, format_duration},
+    sandbox::{Access, Breach, Job, Launcher, SYSTEM_PATH, Stop, Usage, disk_is_full},
+};
+
+const LIMITS: Limits =
+    Limits { time: Duration::from_secs(60), memory: Bytes::mib(4096), output: Bytes::mib(1024) };
+const TASKS: usize = 1024;
+
+/// The compiler's message.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct CompileError(pub String);
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Step {
+    pub command: Vec<OsString>,
+    pub environment: Vec<(String, OsString)>,
+    pub folder: PathBuf,
+    pub read: Vec<PathBuf>,
+    pub write: Vec<PathBuf>,
+    pub time: Duration,
+}
+
+impl Step {
+    /// A command that may use these tools, and change only `writable`, where it also starts.
+    pub fn new(command: Vec<OsString>, tools: &[Arc<Toolchain>], writable: &Path) -> Self {
+        Self {
+            command,
+            environment: environment(tools),
+            folder: writable.to_owned(),
+            read: tools.iter().flat_map(|tool| tool.read.clone()).collect(),
+            write: vec![writable.to_owned()],
+            time: LIMITS.time,
+        }
+    }
+
+    pub fn run(&self, launcher: &mut Launcher, stop: Stop<'_>) -> Result<()> {
+        let nothing = File::open("/dev/null")?;
+        let job = Job {
+            command: &self.command,
+            environment: &self.environment,
+            folder: Some(&self.folder),
+            access: &Arc::new(Access { read: self.read.clone(), write: self.write.clone() }),
+            limits: Limits { time: self.time, ..LIMITS },
+            tasks: TASKS,
+            stdin: nothing.as_fd(),
+            stdout: None,
+            stderr: None,
+            files: &[],
+        };
+        launcher.tidy()?;
+        let usage = launcher.run(&job, stop)?;
+        if usage.succeeded() {
+            return Ok(());
+        }
+        let message = String::from_utf8_lossy(&usage.stderr_head).into_owned();
+        // The compiler has removed its files by now, so a disk that was full has some room again.
+        let mut folders = self.write.iter().map(PathBuf::as_path).chain([launcher.scratch()]);
+        let blames_disk =
+            ["No space left", "quota exceeded"].iter().any(|words| message.contains(words));
+        let margin = if blames_disk { LIMITS.output } else { Bytes::kib(64) };
+        if let Some(folder) = folders.find(|folder| disk_is_full(folder, margin)) {
+            bail!("cannot compile: the disk that holds {} is full", folder.display());
+        }
+        Err(CompileError(self.explain(&usage, message)).into())
+    }
+
+    fn explain(&self, usage: &Usage, mut message: String) -> String {
+        let cause = match usage.breach {
+            Some(Breach::Cpu | Breach::Wall) => {
+                format!("took more than {}", format_duration(self.time))
+            }
+            Some(Breach::Memory) => format!("needed more than {} of memory", LIMITS.memory),
+            Some(Breach::Output | Breach::Scratch) => format!("wrote more than {}", LIMITS.output),
+            Some(Breach::Tasks) => format!("started more than {TASKS} processes"),
+            None if message.trim().is_empty() => format!("failed: {}", usage.ending),
+            None => return message,
+        };
+        message.insert_str(0, &format!("the compiler {cause}\n"));
+        message
+    }
+}
+
+/// What the tools need, and a PATH on which they find one another.
+pub fn environment(tools: &[Arc<Toolchain>]) -> Vec<(String, OsString)> {
+    let own = tools.iter().filter_map(|tool| tool.program.parent()).map(Path::to_owned);
+    let path =
+        env::join_paths(own.chain(env::split_paths(SYSTEM_PATH))).unwrap_or(SYSTEM_PATH.into());
+    tools
+        .iter()
+        .flat_map(|tool| tool.environment.clone())
+        .chain([("PATH".to_owned(), path)])
+        .collect()
+}

@@ -1,0 +1,74 @@
+//! The user's config file. It is never looked for in a project or a problem, since it can loosen
+//! the sandbox and name commands to run.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+use crate::{
+    document::{Document, size},
+    language::{Language, Table, Tool},
+    model::Bytes,
+};
+
+pub struct Config {
+    pub sandbox: bool,
+    /// Folders that any source may take headers and modules from.
+    pub include: Vec<PathBuf>,
+    /// The starter file for a new problem.
+    pub template: Option<PathBuf>,
+    pub cache_size: Bytes,
+    pub languages: Table,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Settings {
+    sandbox: Option<bool>,
+    #[serde(default)]
+    include: Vec<PathBuf>,
+    template: Option<PathBuf>,
+    #[serde(default, deserialize_with = "size")]
+    cache_size: Option<Bytes>,
+    // These are typed here only so that a mistake is reported with its line.
+    #[serde(rename = "languages")]
+    _languages: Option<BTreeMap<String, Language>>,
+    #[serde(rename = "tools")]
+    _tools: Option<BTreeMap<String, Tool>>,
+    #[serde(rename = "profiles")]
+    _profiles: Option<BTreeMap<String, BTreeMap<String, Language>>>,
+}
+
+impl Config {
+    /// `$JUDGE_CONFIG`, else `judge/config.toml` in the user's config folder.
+    pub fn location() -> Option<PathBuf> {
+        let variable =
+            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let folder =
+            || variable("XDG_CONFIG_HOME").or_else(|| Some(env::home_dir()?.join(".config")));
+        variable("JUDGE_CONFIG").or_else(|| Some(folder()?.join("judge/config.toml")))
+    }
+
+    pub fn load() -> Result<Self> {
+        let path = Self::location().filter(|path| path.exists());
+        let document = path.clone().map(Document::read).transpose()?.unwrap_or_default();
+        let settings: Settings = document.parse()?;
+        let beside = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
+        let resolve = |path: PathBuf| match path.strip_prefix("~") {
+            Ok(rest) => Ok(env::home_dir().context("there is no home folder for `~`")?.join(rest)),
+            Err(_) => anyhow::Ok(beside.join(path)),
+        };
+        Ok(Self {
+            sandbox: settings.sandbox.unwrap_or(true),
+            include: settings.include.into_iter().map(resolve).collect::<Result<_>>()?,
+            template: settings.template.map(resolve).transpose()?,
+            cache_size: settings.cache_size.unwrap_or(Bytes::mib(2048)),
+            languages: Table::new(document.parse()?)?,
+        })
+    }
+}

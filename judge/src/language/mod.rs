@@ -1,0 +1,93 @@
+//! Languages are data: a built-in table, with the user's own laid over it.
+
+mod definition;
+mod java;
+mod template;
+mod toolchain;
+
+use std::{collections::BTreeMap, path::Path};
+
+use anyhow::{Context, Result};
+use serde::Deserialize;
+
+pub use definition::{Allowance, Language, Tool};
+pub use java::JavaClasses;
+pub use template::{Pattern, Template, Values, fill};
+pub use toolchain::{Toolchain, Toolchains, Unavailable};
+
+/// The `languages`, `tools` and `profiles` tables. They stay untyped until used, so that one can
+/// be laid over another key by key.
+#[derive(Clone)]
+pub struct Table(toml::Table);
+
+impl Table {
+    pub fn new(user: toml::Table) -> Result<Self> {
+        let mut table = include_str!("builtin.toml").parse()?;
+        overlay(&mut table, user);
+        Ok(Self(table))
+    }
+
+    /// Every language, as the profile has it.
+    pub fn languages(&self, profile: Option<&str>) -> Result<Languages> {
+        let mut rows = self.section("languages");
+        if let Some(toml::Value::Table(changes)) =
+            profile.and_then(|name| self.0.get("profiles")?.get(name))
+        {
+            overlay(&mut rows, changes.clone());
+        }
+        let rows = BTreeMap::<String, Language>::deserialize(rows)
+            .context("the language table is wrong")?;
+        Ok(Languages(
+            rows.into_iter().map(|(key, language)| Language { key, ..language }).collect(),
+        ))
+    }
+
+    pub fn tools(&self) -> Result<BTreeMap<String, Tool>> {
+        BTreeMap::deserialize(self.section("tools")).context("the tool table is wrong")
+    }
+
+    fn section(&self, name: &str) -> toml::Table {
+        self.0.get(name).and_then(toml::Value::as_table).cloned().unwrap_or_default()
+    }
+}
+
+/// A language that claims an extension takes it from whichever had it before.
+fn overlay(base: &mut toml::Table, top: toml::Table) {
+    for (key, value) in top {
+        if let Some(claimed) = value.get("extensions").and_then(toml::Value::as_array) {
+            let earlier =
+                base.iter_mut().filter_map(|(_, row)| row.get_mut("extensions")?.as_array_mut());
+            earlier
+                .for_each(|extensions| extensions.retain(|extension| !claimed.contains(extension)));
+        }
+        match (base.get_mut(&key), value) {
+            (Some(toml::Value::Table(below)), toml::Value::Table(above)) => overlay(below, above),
+            (_, value) => drop(base.insert(key, value)),
+        }
+    }
+}
+
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Language, Unavailable> {
+        let is_it = |language: &&Language| {
+            language.key == name || language.aliases.iter().any(|alias| alias == name)
+        };
+        self.0.iter().find(is_it).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|language| language.key.as_str()).collect();
+            Unavailable(format!(
+                "`{name}` is not a known language ({}); the config file can add it",
+                known.join(", ")
+            ))
+        })
+    }
+
+    pub fn of_file(&self, path: &Path) -> Option<&Language> {
+        self.0.iter().find(|language| language.is_source(path))
+    }
+}
