@@ -1,0 +1,83 @@
+//! Whether a run was at fault before anyone looks at its output.
+
+use bstr::ByteSlice;
+
+use super::{Ruling, crash};
+use crate::{
+    build::Program,
+    model::{Limits, Verdict, format_duration},
+    run::{Invocation, TASKS},
+    sandbox::{Breach, Ending, Usage},
+};
+
+/// The order matters. What the judge stopped a program for comes first, then a limit that it passed
+/// on its own, since either may be the cause of a crash. A crash comes last.
+pub fn fault(usage: &Usage, limits: Limits, program: &Program) -> Option<Ruling> {
+    let breach = (usage.breach)
+        .or((usage.cpu > limits.time).then_some(Breach::Cpu))
+        .or((usage.memory > limits.memory).then_some(Breach::Memory));
+    let ruling = match breach {
+        Some(breach) => over_limit(breach, usage, limits),
+        None if usage.ending == Ending::Exited(0) => return None,
+        None if ran_out_of_memory(usage, program) => Ruling::new(
+            Verdict::Mle,
+            format!("asked for more memory than the limit of {}", limits.memory),
+        ),
+        None => Ruling::new(Verdict::Re, crash::describe(usage, program)),
+    };
+    Some(ruling)
+}
+
+pub fn missing_output(invocation: &Invocation<'_>, is_missing: bool) -> Option<Ruling> {
+    let name = invocation.output_file.filter(|_| is_missing)?;
+    Some(Ruling::new(
+        Verdict::Wa,
+        format!("wrote no {name}, which is where this problem takes its output"),
+    ))
+}
+
+fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Ruling {
+    let more_than = if usage.killed { "more than " } else { "" };
+    let (cpu, wall, limit) =
+        (format_duration(usage.cpu), format_duration(usage.wall), format_duration(limits.time));
+    match breach {
+        Breach::Cpu => Ruling::new(
+            Verdict::Tle,
+            format!("used {more_than}{cpu} of CPU time; the limit is {limit}"),
+        ),
+        Breach::Wall => {
+            let message = format!(
+                "stopped after more than {wall} of wall time, with {cpu} of CPU time; the limit is {limit}"
+            );
+            let waited = usage.idle > usage.wall / 2;
+            Ruling::new(Verdict::Tle, message)
+                .with_hint(waited.then_some("it was asleep or waiting, not computing"))
+        }
+        Breach::Memory => {
+            // The stack's limit is the memory limit, so overflowing it passes both at once.
+            let overflowed = usage.stack.0 > limits.memory.0 / 2
+                || usage.ending == Ending::Signalled(libc::SIGSEGV);
+            let message = format!(
+                "used {more_than}{} of memory; the limit is {}",
+                usage.memory, limits.memory
+            );
+            Ruling::new(Verdict::Mle, message)
+                .with_hint(overflowed.then_some(crash::STACK_OVERFLOW))
+        }
+        Breach::Output => {
+            Ruling::new(Verdict::Ole, format!("printed more than the limit of {}", limits.output))
+        }
+        Breach::Scratch => Ruling::new(
+            Verdict::Ole,
+            format!("wrote files larger than the limit of {}", limits.output),
+        ),
+        Breach::Tasks => {
+            Ruling::new(Verdict::Re, format!("started more than {TASKS} processes and threads"))
+        }
+    }
+}
+
+/// A runtime that is refused a large block crashes while its resident memory is still small.
+fn ran_out_of_memory(usage: &Usage, program: &Program) -> bool {
+    program.out_of_memory.as_ref().is_some_and(|words| usage.stderr_tail.contains_str(words))
+}

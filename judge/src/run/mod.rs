@@ -1,0 +1,198 @@
+//! Runs built programs on a case's data, and returns what happened. `check` says what it means.
+
+mod data;
+mod dialogue;
+mod interactive;
+
+use std::{
+    ffi::OsString,
+    fs::{self, File},
+    io::{self, Seek},
+    os::fd::{AsFd, BorrowedFd},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, ensure};
+
+pub use data::{Data, copy_data, open_text, sealed, spooled};
+pub use interactive::{FirstToFail, Interaction};
+
+use crate::{
+    build::Program,
+    model::{Bytes, Limits},
+    sandbox::{Job, Launcher, Stop, Usage, disk_is_full, spool},
+};
+
+/// Processes and threads that one program may have at once.
+pub const TASKS: usize = 256;
+
+/// One worker's launchers, started when first needed. An interactor gets the second.
+pub struct Runner {
+    confined: bool,
+    launchers: [Option<Launcher>; 2],
+}
+
+/// A program with all that it is given, but for its standard streams.
+pub struct Invocation<'a> {
+    pub program: &'a Program,
+    pub limits: Limits,
+    pub args: Vec<OsString>,
+    /// Open files that it finds at `sandbox::passed_file`.
+    pub passed: Vec<&'a File>,
+    /// Files to copy into its working folder.
+    pub copied: &'a [PathBuf],
+    /// Names in its working folder that replace the standard streams.
+    pub input_file: Option<&'a str>,
+    pub output_file: Option<&'a str>,
+    /// Takes the whole of stderr.
+    pub stderr: Option<&'a File>,
+}
+
+pub struct Ran {
+    pub usage: Usage,
+    /// Empty if it was to write a named file and did not.
+    pub output: File,
+    pub missing_output_file: bool,
+}
+
+impl<'a> Invocation<'a> {
+    pub fn new(program: &'a Program, limits: Limits) -> Self {
+        let (args, passed) = (Vec::new(), Vec::new());
+        Self {
+            program,
+            limits,
+            args,
+            passed,
+            copied: &[],
+            input_file: None,
+            output_file: None,
+            stderr: None,
+        }
+    }
+
+    pub fn with_args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    /// Readies a launcher's scratch folder and the passed files.
+    fn prepare(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Prepared<'a>> {
+        launcher.tidy()?;
+        let named_input = self.input_file.zip(input);
+        if named_input.is_some() || !self.copied.is_empty() {
+            launcher.furnish(|scratch| {
+                for file in self.copied {
+                    fs::copy(file, scratch.join(file.file_name().unwrap_or_default()))?;
+                }
+                named_input.map_or(Ok(()), |(name, mut input)| {
+                    io::copy(&mut input, &mut File::create(scratch.join(name))?).map(drop)
+                })
+            })?;
+        }
+        self.passed.iter().try_for_each(|&(mut file)| file.rewind())?;
+        let mut command = self.program.command(self.limits);
+        command.extend(self.args.iter().cloned());
+        Ok(Prepared { command, passed: self.passed.iter().map(|&file| file.as_fd()).collect() })
+    }
+
+    fn job<'b>(
+        &'b self,
+        prepared: &'b Prepared<'_>,
+        stdin: BorrowedFd<'b>,
+        stdout: BorrowedFd<'b>,
+    ) -> Job<'b> {
+        Job {
+            command: &prepared.command,
+            environment: &self.program.environment,
+            folder: None,
+            access: &self.program.access,
+            limits: self.limits,
+            tasks: TASKS,
+            stdin,
+            stdout: Some(stdout),
+            stderr: self.stderr.map(AsFd::as_fd),
+            files: &prepared.passed,
+        }
+    }
+}
+
+struct Prepared<'a> {
+    command: Vec<OsString>,
+    passed: Vec<BorrowedFd<'a>>,
+}
+
+impl Runner {
+    pub fn new(confined: bool) -> Self {
+        Self { confined, launchers: [None, None] }
+    }
+
+    pub fn launcher(&mut self) -> Result<&mut Launcher> {
+        started(&mut self.launchers[0], self.confined)
+    }
+
+    /// The launcher that an interactor runs in.
+    pub fn second_launcher(&mut self) -> Result<&mut Launcher> {
+        started(&mut self.launchers[1], self.confined)
+    }
+
+    /// With no input, standard input is empty.
+    pub fn run(
+        &mut self,
+        invocation: &Invocation<'_>,
+        input: Option<&File>,
+        stop: Stop<'_>,
+    ) -> Result<Ran> {
+        let launcher = self.launcher()?;
+        input.map_or(Ok(()), |mut input| input.rewind())?;
+        let prepared = invocation.prepare(launcher, input)?;
+        let empty;
+        let stdin = match input.filter(|_| invocation.input_file.is_none()) {
+            Some(input) => input,
+            None => {
+                empty = sealed(&[])?;
+                &empty
+            }
+        };
+        let mut output = spool().context("cannot make room for the output")?;
+        let usage =
+            launcher.run(&invocation.job(&prepared, stdin.as_fd(), output.as_fd()), stop)?;
+
+        let scratch = launcher.scratch();
+        ensure!(
+            (usage.succeeded() && invocation.output_file.is_none())
+                || !usage.wrote_files
+                || !disk_is_full(scratch, Bytes::kib(64)),
+            "the disk that holds {} is full; free some room, or set TMPDIR",
+            scratch.display()
+        );
+        let mut missing_output_file = false;
+        if let Some(name) = invocation.output_file {
+            let written = left_behind(&scratch.join(name))?;
+            missing_output_file = written.is_none();
+            output = written.map_or_else(|| sealed(&[]), Ok)?;
+        }
+        output.rewind()?;
+        Ok(Ran { usage, output, missing_output_file })
+    }
+}
+
+fn started(slot: &mut Option<Launcher>, confined: bool) -> Result<&mut Launcher> {
+    Ok(match slot {
+        Some(launcher) => launcher,
+        None => slot.insert(Launcher::new(confined)?),
+    })
+}
+
+/// A copy of a file that a program left in its scratch folder, if there is one that can be read.
+pub fn left_behind(path: &Path) -> Result<Option<File>> {
+    let is_plain = path.symlink_metadata().is_ok_and(|file| file.is_file());
+    let mut file = match is_plain.then(|| File::open(path)) {
+        None => return Ok(None),
+        Some(Err(error)) if error.kind() == io::ErrorKind::PermissionDenied => return Ok(None),
+        Some(opened) => opened?,
+    };
+    let mut copy = spool()?;
+    io::copy(&mut file, &mut copy)?;
+    copy.rewind()?;
+    Ok(Some(copy))
+}
