@@ -3,6 +3,7 @@
 pub mod build;
 pub mod cache;
 pub mod check;
+pub mod cli;
 pub mod compare;
 pub mod config;
 pub mod document;
@@ -18,3 +19,4 @@ pub mod run;
 pub mod sandbox;
 pub mod spec;
 pub mod text;
+pub mod workflow;

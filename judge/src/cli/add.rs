@@ -1,0 +1,59 @@
+//! `add`.
+
+use std::io::{IsTerminal, stdin};
+
+use anyhow::{Result, ensure};
+
+use super::{args::Add, note, say, setup::read_input, shown, warn};
+use crate::{
+    compare,
+    config::Config,
+    model::Status,
+    problem,
+    report::{
+        self, safe_lines,
+        style::{DIM, GOOD},
+    },
+    workflow::{
+        add::{self, Disagreement},
+        store::Slot,
+    },
+};
+
+const ANSWER_LINES: usize = 5;
+
+pub fn add(args: &Add) -> Result<Status> {
+    let problem = problem::load(&problem::find(&args.problem)?)?;
+    let slot = Slot::choose(&problem, args.name.as_deref(), args.force)?;
+    let input = read_input(args.input.as_deref(), "input")?;
+    ensure!(
+        args.input.is_some() || !input.trim_ascii().is_empty(),
+        "the input is empty; to add an empty one, pass it with --input"
+    );
+    let must_ask =
+        problem.reference.is_none() && problem.interactor.is_none() && stdin().is_terminal();
+    let expected = (args.expected.is_some() || must_ask)
+        .then(|| read_input(args.expected.as_deref(), "expected output"));
+    let expected = expected.transpose()?;
+
+    let added =
+        add::add(&args.machine.quiet_engine(&Config::load()?)?, problem, &slot, input, expected);
+    let added = added.inspect_err(|error| {
+        let diff = error.downcast_ref::<Disagreement>().and_then(|it| it.ruling.diff.as_ref());
+        diff.inspect(|diff| warn(report::render_diff(diff).trim_end()));
+    })?;
+    say(format!("{GOOD}added{GOOD:#} {} and {}", shown(&slot.input), shown(&slot.answer)));
+    let answer = compare::head(&added.answer[..], ANSWER_LINES)?;
+    for line in &answer.lines {
+        say(format!(
+            "  {DIM}│{DIM:#} {}{}",
+            safe_lines(&line.text),
+            if line.cut_end { "…" } else { "" }
+        ));
+    }
+    if answer.more {
+        say(format!("  {DIM}│ …{DIM:#}"));
+    }
+    added.notes.iter().for_each(|text| warn(note(text)));
+    Ok(Status::AsExpected)
+}

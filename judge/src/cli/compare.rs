@@ -1,0 +1,55 @@
+//! `compare`.
+
+use std::{fs::File, io, path::Path};
+
+use anyhow::{Context, Result};
+
+use super::{
+    args::{Compare, CompareMode},
+    say,
+};
+use crate::{
+    compare::{self, Layout, Rules, Tolerance},
+    model::Status,
+    report::{self, safe_lines, style},
+    run::{open_text, spooled},
+};
+
+pub fn compare(args: &Compare) -> Result<Status> {
+    let layout = match args.mode {
+        CompareMode::Lines => Layout::Lines,
+        CompareMode::Tokens => Layout::Tokens,
+        CompareMode::Exact => Layout::Exact,
+    };
+    let tolerance =
+        args.float_tolerance.map(|bound| Tolerance { absolute: bound, relative: bound });
+    let rules = Rules { layout, tolerance, ignore_case: args.ignore_case };
+    let raw = layout == Layout::Exact;
+    let Some(mismatch) =
+        compare::compare(&rules, open(&args.expected, raw)?, open(&args.actual, raw)?)?
+    else {
+        say(format!("{0}AC{0:#}", style::GOOD));
+        return Ok(Status::AsExpected);
+    };
+    say(format!(
+        "{0}{1}{0:#}  {2}",
+        style::verdict(mismatch.verdict),
+        mismatch.verdict,
+        safe_lines(&mismatch.message)
+    ));
+    say(report::render_diff(&mismatch.diff).trim_end());
+    mismatch
+        .hint
+        .inspect(|hint| say(format!("{0}hint:{0:#} {1}", style::ACCENT, safe_lines(hint))));
+    Ok(Status::Failed)
+}
+
+/// A pipe is copied first, since showing a difference means going back to it.
+fn open(path: &Path, raw: bool) -> Result<File> {
+    let copied = match path {
+        _ if path.is_file() => return open_text(path, raw),
+        _ if path == Path::new("-") => spooled(io::stdin(), raw),
+        _ => File::open(path).and_then(|pipe| spooled(pipe, raw)),
+    };
+    copied.with_context(|| format!("cannot read {}", path.display()))
+}

@@ -1,0 +1,66 @@
+//! `gen`.
+
+use anyhow::Result;
+use unicode_width::UnicodeWidthStr;
+
+use super::{args::Gen, say, warn};
+use crate::{
+    config::Config,
+    model::{Finding, Status},
+    problem,
+    report::{
+        safe_lines,
+        style::{BAD, BOLD, DIM, GOOD, WARNING},
+    },
+    text::count,
+    workflow::generate::{self, Generated, State},
+};
+
+/// Beyond this, cases that have not changed are only counted.
+const LISTED: usize = 20;
+
+pub fn generate(args: &Gen) -> Result<Status> {
+    let roots = args
+        .problem
+        .as_deref()
+        .map_or_else(problem::find_here, |name| Ok(vec![problem::find(name)?]))?;
+    let (config, mut status) = (Config::load()?, Status::AsExpected);
+    for root in &roots {
+        let problem = problem::load(root)?;
+        if roots.len() > 1 && problem.recipes.is_empty() {
+            continue;
+        }
+        let name = safe_lines(&problem.name);
+        let generated =
+            generate::generate(&args.machine.quiet_engine(&config)?, problem, args.accept)?;
+        show(&name, &generated);
+        status = generated.objections.iter().map(Finding::status).fold(status, Status::max);
+    }
+    Ok(status)
+}
+
+fn show(problem: &str, Generated { cases, objections, wrote_lock }: &Generated) {
+    let pinned = if *wrote_lock { "; hashes written to generated.lock" } else { "" };
+    say(format!("{BOLD}{problem}{BOLD:#}  {}{pinned}", count(cases.len(), "generated case")));
+    let listed =
+        cases.iter().filter(|case| cases.len() <= LISTED || case.state != State::Unchanged);
+    let width = listed.clone().map(|case| safe_lines(&case.name).width()).max().unwrap_or(0);
+    for case in listed.take(LISTED) {
+        let (style, state) = match case.state {
+            State::New => (GOOD, "new"),
+            State::Unchanged => (DIM, "unchanged"),
+            State::Changed => (WARNING, "changed"),
+        };
+        let name = safe_lines(&case.name);
+        let answer = case.answer.map_or("no answer".to_owned(), |size| format!("answer {size:>9}"));
+        say(format!(
+            "  {style}{state:9}{style:#}  {name}{:padding$}  input {:>9}  {answer}",
+            "",
+            case.input,
+            padding = width - name.width()
+        ));
+    }
+    for finding in objections {
+        warn(format!("{BAD}error:{BAD:#} {}", safe_lines(&finding.message)));
+    }
+}

@@ -1,0 +1,103 @@
+//! `run`, `verify` and `report`.
+
+use anyhow::{Result, ensure};
+
+use super::args::{Judging, Report, Reports, Run, Verify};
+use crate::{
+    config::Config,
+    engine::Engine,
+    event::{Event, Reporter},
+    model::{Mode, Results, Status},
+    report::{self, Baseline, FileReport, Format, Github, Target, Terminal},
+    workflow::{
+        roster::{self, Listing},
+        session::{self, Options},
+    },
+};
+
+pub fn run(args: &Run) -> Result<Status> {
+    judge(&args.judging, args.judging.options(Mode::Run), |engine| args.roster(engine))
+}
+
+pub fn verify(args: &Verify) -> Result<Status> {
+    let options = Options { all_cases: args.all_cases, ..args.judging.options(Mode::Verify) };
+    judge(&args.judging, options, |_| {
+        roster::for_verify(&args.paths, args.judging.solution.overrides())
+    })
+}
+
+fn judge(
+    args: &Judging,
+    options: Options,
+    roster: impl FnOnce(&Engine) -> Result<Vec<Listing>>,
+) -> Result<Status> {
+    let baseline = args.reports.baseline()?;
+    let engine = args.machine.engine(&Config::load()?, args.reports.open(options.mode)?)?;
+    let mut results = session::judge(&engine, roster(&engine)?, &options)?;
+    baseline.inspect(|baseline| baseline.annotate(&mut results));
+    engine.emit(Event::Finished(&results))?;
+    Ok(args.reports.status(&results))
+}
+
+pub fn report(args: &Report) -> Result<Status> {
+    let baseline = args.reports.baseline()?;
+    let saved = args.files.iter().map(|file| Ok((file.clone(), report::load(file)?)));
+    let mut results = report::merge(saved.collect::<Result<_>>()?)?;
+    baseline.inspect(|baseline| baseline.annotate(&mut results));
+    report::replay(&results, args.reports.open(results.command)?.as_mut())?;
+    Ok(args.reports.status(&results))
+}
+
+impl Run {
+    pub fn roster(&self, engine: &Engine) -> Result<Vec<Listing>> {
+        roster::for_run(
+            &self.targets,
+            self.judging.solution.overrides(),
+            &*engine.builder.languages(None)?,
+        )
+    }
+}
+
+impl Judging {
+    pub fn options(&self, mode: Mode) -> Options {
+        Options {
+            mode,
+            cases: self.cases.clone(),
+            fail_fast: self.fail_fast,
+            all_cases: false,
+            sanitize: self.solution.sanitize,
+            language: self.solution.language.clone(),
+            first: Default::default(),
+            partition: self.partition,
+            rerun_flags: self.solution.flags(&self.machine),
+        }
+    }
+}
+
+impl Reports {
+    pub fn files(&self) -> impl Iterator<Item = (Format, &std::path::Path)> {
+        let files =
+            [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)];
+        files.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
+    }
+
+    pub fn open(&self, mode: Mode) -> Result<Box<dyn Reporter>> {
+        let on_stdout = self.files().filter(|(_, path)| Target::is_stdout(path)).count();
+        ensure!(on_stdout <= 1, "only one report can go to stdout; give the others a file");
+        let mut reporters: Vec<Box<dyn Reporter>> =
+            vec![Box::new(Terminal::new(mode, on_stdout > 0))];
+        reporters.extend(Github::from_env(on_stdout > 0).map(|github| Box::new(github) as _));
+        for (format, path) in self.files() {
+            reporters.push(Box::new(FileReport::create(format, path)?));
+        }
+        Ok(Box::new(reporters))
+    }
+
+    pub fn baseline(&self) -> Result<Option<Baseline>> {
+        Ok(self.baseline.as_deref().map(report::load).transpose()?.map(Baseline::new))
+    }
+
+    fn status(&self, results: &Results) -> Status {
+        if self.exit_zero { Status::AsExpected } else { results.status() }
+    }
+}

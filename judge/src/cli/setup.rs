@@ -1,0 +1,154 @@
+//! From flags to what the layers below take. No clap type goes further in.
+
+use std::{
+    fs::File,
+    io::{self, IsTerminal, Read},
+    num::NonZero,
+    path::Path,
+    sync::{
+        Arc, LazyLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+};
+
+use anyhow::{Context, Result, ensure};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use signal_hook::{
+    consts::{SIGINT, SIGTERM, SIGXFSZ},
+    flag,
+};
+
+use super::{
+    args::{Machine, Solution},
+    warn,
+};
+use crate::{
+    build::Order,
+    config::Config,
+    engine::{Engine, Interrupt, Settings},
+    event::Reporter,
+    model::{Bytes, Mode, Status},
+    problem::{Problem, Source},
+    report::{Terminal, style},
+    workflow::roster::Overrides,
+};
+
+const INPUT_LIMIT: Bytes = Bytes::mib(1024);
+
+/// The first signal asks for an orderly stop, and a second does not wait for one.
+static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let signalled = Arc::default();
+    for signal in [SIGINT, SIGTERM] {
+        let _ = flag::register_conditional_shutdown(
+            signal,
+            Status::Interrupted as i32,
+            Arc::clone(&signalled),
+        );
+        let _ = flag::register(signal, Arc::clone(&signalled));
+    }
+    // With a handler, a write past `ulimit -f` is an error to report and not a sudden death.
+    let _ = flag::register(SIGXFSZ, Arc::default());
+    signalled
+});
+
+/// From the first call on, signals are caught.
+pub fn is_signalled() -> bool {
+    SIGNALLED.load(Ordering::Relaxed)
+}
+
+impl Machine {
+    pub fn engine(&self, config: &Config, reporter: Box<dyn Reporter>) -> Result<Engine> {
+        self.engine_until(config, reporter, Arc::new(is_signalled))
+    }
+
+    /// An engine that reports nothing but its progress.
+    pub fn quiet_engine(&self, config: &Config) -> Result<Engine> {
+        self.engine(config, Box::new(Terminal::new(Mode::Run, true)))
+    }
+
+    pub fn engine_until(
+        &self,
+        config: &Config,
+        reporter: Box<dyn Reporter>,
+        interrupt: Interrupt,
+    ) -> Result<Engine> {
+        LazyLock::force(&SIGNALLED);
+        // Each program and generated case in use holds a lock.
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(
+            Resource::Nofile,
+            Rlimit { current: Some(most.unwrap_or(10_240)), maximum: most },
+        );
+        let jobs = self
+            .jobs
+            .unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN));
+        let settings =
+            Settings { jobs, confined: config.sandbox && !self.no_sandbox, reuse: !self.no_cache };
+        Engine::new(config, settings, reporter, interrupt)
+    }
+}
+
+impl Solution {
+    pub fn overrides(&self) -> Overrides {
+        Overrides { time: self.time_limit, memory: self.memory_limit }
+    }
+
+    pub fn order(&self, source: Source, problem: &Problem) -> Order {
+        Order::for_solution(&source, problem, self.sanitize, self.language.as_deref())
+    }
+
+    /// These flags again, for a command that should get the same verdicts.
+    pub fn flags(&self, machine: &Machine) -> Vec<String> {
+        let size = |bytes: Bytes| {
+            if bytes == Bytes::mib(bytes.in_mib()) {
+                format!("{}MiB", bytes.in_mib())
+            } else {
+                format!("{}B", bytes.0)
+            }
+        };
+        let valued = [
+            (
+                "--time-limit",
+                self.time_limit.map(|time| format!("{}ms", time.as_secs_f64() * 1000.0)),
+            ),
+            ("--memory-limit", self.memory_limit.map(size)),
+            ("--language", self.language.clone()),
+        ];
+        let switches = [("--sanitize", self.sanitize), ("--no-sandbox", machine.no_sandbox)];
+        let valued = valued
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+            .flatten();
+        valued
+            .chain(
+                switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()),
+            )
+            .collect()
+    }
+}
+
+/// Reads a file, or else standard input, asking for `what` if a person is there. Call it before
+/// making an engine, while Ctrl-C still ends the wait.
+pub fn read_input(file: Option<&Path>, what: &str) -> Result<Vec<u8>> {
+    let file = file.filter(|path| *path != Path::new("-"));
+    if file.is_none() && io::stdin().is_terminal() {
+        warn(format!(
+            "{0}Type or paste the {what}, then press Ctrl-D on an empty line.{0:#}",
+            style::ACCENT
+        ));
+    }
+    let read = || {
+        let reader: Box<dyn Read> = match file {
+            Some(path) => Box::new(File::open(path)?),
+            None => Box::new(io::stdin()),
+        };
+        let mut bytes = Vec::new();
+        reader.take(INPUT_LIMIT.0 + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= INPUT_LIMIT.0, "it is larger than {INPUT_LIMIT}");
+        Ok(bytes)
+    };
+    read().with_context(|| {
+        format!("cannot read {}", file.unwrap_or(Path::new("standard input")).display())
+    })
+}

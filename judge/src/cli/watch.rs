@@ -1,0 +1,98 @@
+//! `run --watch`.
+
+use std::{
+    collections::BTreeSet,
+    io::{IsTerminal, stdout},
+    sync::{Arc, atomic::Ordering},
+};
+
+use anyhow::Result;
+
+use super::{args::Run, complain, note, say, setup::is_signalled, warn};
+use crate::{
+    config::Config,
+    engine::Engine,
+    event::Event,
+    model::{Mode, Results, Status, Verdict},
+    report::style::DIM,
+    sandbox::Cancelled,
+    workflow::{
+        roster,
+        session::{self, Options},
+        watch::Watch,
+    },
+};
+
+const CLEAR_SCREEN: &str = "\x1b[2J\x1b[H";
+
+pub fn watch(args: &Run) -> Result<Status> {
+    let mut watch =
+        Watch::new(&args.judging.reports.files().map(|(_, path)| path).collect::<Vec<_>>())?;
+    // These are watched even while the problem does not load, so that mending it is noticed.
+    for (root, solutions) in roster::interpret(&args.targets)? {
+        watch.add_problem(&root)?;
+        solutions
+            .iter()
+            .filter(|path| path.exists())
+            .try_for_each(|path| watch.add_source(path))?;
+    }
+    let mut last_failures = BTreeSet::new();
+    loop {
+        if stdout().is_terminal() {
+            print!("{CLEAR_SCREEN}");
+            let _ = std::io::Write::flush(&mut stdout());
+        }
+        match round(args, &mut watch, &last_failures) {
+            Err(error) if error.is::<Cancelled>() => {}
+            outcome => {
+                match outcome {
+                    Ok(results) => remember(&results, &mut last_failures, &watch),
+                    Err(error) => drop(complain(&error)),
+                }
+                warn(format!("\n{DIM}Watching for changes. Ctrl-C stops.{DIM:#}"));
+            }
+        }
+        if !watch.wait(&is_signalled) {
+            return Ok(Status::Interrupted);
+        }
+    }
+}
+
+fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Result<Results> {
+    let (judging, changed) = (&args.judging, watch.flag());
+    let interrupt = Arc::new(move || is_signalled() || changed.load(Ordering::SeqCst));
+    let baseline = judging.reports.baseline()?;
+    let engine = judging.machine.engine_until(
+        &Config::load()?,
+        judging.reports.open(Mode::Run)?,
+        interrupt,
+    )?;
+    let roster = args.roster(&engine)?;
+    watch_sources(&engine, &roster, watch)?;
+
+    let options = Options { first: last_failures.clone(), ..judging.options(Mode::Run) };
+    let mut results = session::judge(&engine, roster, &options)?;
+    baseline.inspect(|baseline| baseline.annotate(&mut results));
+    engine.emit(Event::Finished(&results))?;
+    if !judging.fail_fast && results.results.iter().any(|result| result.cases_not_run > 0) {
+        say(note("a case that failed last time still fails, so the others were not run"));
+    }
+    Ok(results)
+}
+
+fn watch_sources(engine: &Engine, roster: &[roster::Listing], watch: &mut Watch) -> Result<()> {
+    let nominees = roster.iter().flat_map(|listing| &listing.nominees);
+    nominees
+        .flat_map(|nominee| engine.builder.files(&nominee.source))
+        .try_for_each(|file| watch.add_source(&file))
+}
+
+/// A compile error says nothing new about the cases.
+fn remember(results: &Results, last_failures: &mut BTreeSet<String>, watch: &Watch) {
+    let failed_to_compile = results.results.iter().any(|result| result.verdict == Verdict::Ce);
+    watch.expect_new_files(failed_to_compile);
+    if !failed_to_compile {
+        let cases = results.results.iter().flat_map(|result| &result.cases);
+        *last_failures = cases.filter(|case| case.failed()).map(|case| case.name.clone()).collect();
+    }
+}

@@ -1,0 +1,35 @@
+//! `doctor`: what this machine can build, and how well it can confine.
+
+use anyhow::Result;
+
+use crate::{
+    engine::Engine,
+    language::Language,
+    sandbox::{self, Launcher},
+};
+
+pub struct Toolchain {
+    pub language: String,
+    /// Its program and version, or what to install.
+    pub found: Result<(String, String), String>,
+}
+
+pub fn toolchains(engine: &Engine) -> Result<Vec<Toolchain>> {
+    let describe = |language: &Language| {
+        let tools = engine.builder.toolchains(language).map_err(|error| format!("{error:#}"))?;
+        let tool = tools.first().ok_or("it names no program to look for")?;
+        Ok((tool.program.display().to_string(), tool.version().unwrap_or_default()))
+    };
+    let languages = engine.builder.languages(None)?;
+    engine.map(languages.all(), |_, language| {
+        Ok(Toolchain { language: language.name.clone(), found: describe(language) })
+    })
+}
+
+/// Starts a confined launcher to see, since only that shows what the kernel really allows.
+pub fn protection() -> Result<String> {
+    let explains = Launcher::new(true)?.explains();
+    let limited =
+        "; another supervisor holds the seccomp listener, so blocked actions are not explained";
+    Ok(sandbox::protection()? + if explains { "" } else { limited })
+}

@@ -1,0 +1,172 @@
+//! From what the extension sends to a problem's folder. All of it is text from a web page.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use serde::Deserialize;
+use toml::Table;
+
+use crate::{
+    document::Document,
+    problem::plain_file_name,
+    text,
+    workflow::scaffold::{self, Files},
+};
+
+const NAME_CHARACTERS: usize = 50;
+const MOST_SAMPLES: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Posted {
+    pub name: String,
+    #[serde(default)]
+    group: String,
+    #[serde(default)]
+    url: String,
+    pub interactive: Option<bool>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    pub tests: Vec<Sample>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+    batch: Option<Batch>,
+}
+
+#[derive(Deserialize)]
+pub struct Sample {
+    input: String,
+    output: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Stream {
+    file_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Batch {
+    size: usize,
+}
+
+pub enum Saved {
+    New(PathBuf),
+    /// It was sent before, and its folder is left as it is.
+    Known(PathBuf),
+}
+
+impl Posted {
+    /// A contest's problems go in a folder named after it.
+    pub fn save(&self, under: &Path, starter: &(String, Vec<u8>)) -> Result<Saved> {
+        ensure!(
+            self.tests.len() <= MOST_SAMPLES,
+            "{} has more than {MOST_SAMPLES} samples",
+            self.name
+        );
+        let name = folder_name(&self.name);
+        let contest = under.join(folder_name(
+            self.group.split_once(" - ").map_or(&self.group, |(_, contest)| contest),
+        ));
+        if let Some(known) = [under, &contest]
+            .map(|home| home.join(&name))
+            .into_iter()
+            .find(|folder| self.is_in(folder))
+        {
+            return Ok(Saved::Known(known));
+        }
+        let home =
+            if self.batch.as_ref().is_some_and(|batch| batch.size > 1) { &contest } else { under };
+        let mut folder = home.join(&name);
+        for number in 2.. {
+            if self.is_in(&folder) {
+                return Ok(Saved::Known(folder));
+            } else if folder.symlink_metadata().is_err() {
+                break;
+            }
+            folder = home.join(format!("{name}-{number}"));
+        }
+        let mut files = self.files();
+        files.push(starter.clone());
+        scaffold::create(&folder, &files)?;
+        Ok(Saved::New(folder))
+    }
+
+    fn is_in(&self, folder: &Path) -> bool {
+        let settings = Document::read(folder.join("problem.toml"))
+            .and_then(|document| document.parse::<Table>());
+        settings.is_ok_and(|settings| {
+            settings
+                .get("source")
+                .and_then(|source| source.as_str())
+                .is_none_or(|url| url == self.url)
+        })
+    }
+
+    fn files(&self) -> Files {
+        // An interactive problem's samples are dialogues, which would be misjudged as cases.
+        let (folder, extensions) = match self.interactive {
+            Some(true) => ("dialogues", ["interactor.txt", "solution.txt"]),
+            _ => ("tests", ["in", "out"]),
+        };
+        let samples = (1..).zip(&self.tests).flat_map(|(number, sample)| {
+            let parts = extensions.into_iter().zip([&sample.input, &sample.output]);
+            parts.map(move |(extension, text)| {
+                (format!("{folder}/sample-{number}.{extension}"), text::clean(text.as_bytes()))
+            })
+        });
+        samples.chain([("problem.toml".to_owned(), self.settings().into_bytes())]).collect()
+    }
+
+    fn settings(&self) -> String {
+        let file =
+            |stream: &Option<Stream>| plain_file_name(stream.as_ref()?.file_name.as_ref()?).ok();
+        let within =
+            |limit: Option<f64>, most: f64| limit.filter(|limit| (1.0..=most).contains(limit));
+        let is_boj = ["https://www.acmicpc.net/", "https://acmicpc.net/"]
+            .iter()
+            .any(|site| self.url.starts_with(site));
+        let settings = [
+            ("source", Some(self.url.clone())),
+            ("time_limit", within(self.time_limit, 86_400_000.0).map(|limit| format!("{limit}ms"))),
+            (
+                "memory_limit",
+                within(self.memory_limit, 1_048_576.0).map(|limit| format!("{limit}MiB")),
+            ),
+            ("profile", is_boj.then(|| "boj".to_owned())),
+            ("input_file", file(&self.input)),
+            ("output_file", file(&self.output)),
+        ];
+        let lines = settings
+            .into_iter()
+            .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))));
+        let interactor = if self.interactive == Some(true) { INTERACTOR_ADVICE } else { "" };
+        format!(
+            "# {}\n{}{SPEC_ADVICE}{interactor}",
+            text::visible(&self.name),
+            lines.collect::<String>()
+        )
+    }
+}
+
+const SPEC_ADVICE: &str = "
+# For `judge stress`, describe the input, one line here for each line there:
+# input = '''
+# N: 1..100
+# a[N]: -1000..1000
+# '''
+";
+
+const INTERACTOR_ADVICE: &str = "
+# This problem is interactive. To judge it, write an interactor and add cases for it to read:
+# [interactor]
+# program = \"interactor.cpp\"
+";
+
+/// Only letters and digits survive, so the result is never a path, an option or a hidden name.
+fn folder_name(title: &str) -> String {
+    let words: Vec<_> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").to_lowercase().chars().take(NAME_CHARACTERS).collect();
+    Some(name.trim_end_matches('-')).filter(|name| !name.is_empty()).unwrap_or("problem").to_owned()
+}

@@ -1,0 +1,16 @@
+//! What each command does, in terms of the engine. Nothing here prints or parses arguments.
+
+pub mod add;
+mod audit;
+pub mod doctor;
+pub mod generate;
+mod inputs;
+pub mod listen;
+pub mod roster;
+pub mod scaffold;
+pub mod session;
+mod shard;
+pub mod store;
+pub mod stress;
+pub mod try_out;
+pub mod watch;

@@ -1,0 +1,163 @@
+//! Notices when something that a verdict depends on is saved.
+//!
+//! Folders are watched, not files, because many editors save by renaming a new file over the old.
+
+use std::{
+    collections::BTreeSet,
+    path::{Path, PathBuf},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use notify::{
+    Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher,
+    event::{AccessKind, AccessMode},
+};
+
+use crate::{engine::locked, problem};
+
+/// A save is several events, and a checkout is many. This much quiet ends one.
+const QUIET: Duration = Duration::from_millis(40);
+
+pub struct Watch {
+    watcher: RecommendedWatcher,
+    watched: BTreeSet<PathBuf>,
+    interest: Arc<Mutex<Interest>>,
+    changed: Arc<AtomicBool>,
+}
+
+#[derive(Default)]
+struct Interest {
+    /// Anything under these counts.
+    problems: BTreeSet<PathBuf>,
+    sources: BTreeSet<PathBuf>,
+    /// The reports that the judge itself writes.
+    ignored: Vec<PathBuf>,
+    /// Any file beside a source counts too.
+    expects_new_files: bool,
+}
+
+impl Watch {
+    pub fn new(ignored: &[&Path]) -> Result<Self> {
+        let interest = Arc::new(Mutex::new(Interest {
+            ignored: ignored.iter().map(|path| real(path)).collect(),
+            ..Interest::default()
+        }));
+        let changed = Arc::new(AtomicBool::new(false));
+        let (heard, flag) = (interest.clone(), changed.clone());
+        let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
+            if event.is_ok_and(|event| locked(&heard).covers(&event)) {
+                flag.store(true, Ordering::SeqCst);
+            }
+        });
+        Ok(Self {
+            watcher: watcher.context("cannot watch for changes")?,
+            watched: BTreeSet::new(),
+            interest,
+            changed,
+        })
+    }
+
+    /// Set from the first change until [`Self::wait`] returns.
+    pub fn flag(&self) -> Arc<AtomicBool> {
+        self.changed.clone()
+    }
+
+    pub fn add_problem(&mut self, root: &Path) -> Result<()> {
+        locked(&self.interest).problems.insert(real(root));
+        self.watch(real(root), RecursiveMode::Recursive)
+    }
+
+    pub fn add_source(&mut self, source: &Path) -> Result<()> {
+        // Both a link and its target may be what the editor writes.
+        for path in [real(source), source.canonicalize().unwrap_or(real(source))] {
+            locked(&self.interest).sources.insert(path.clone());
+            let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
+            if !locked(&self.interest).problems.iter().any(|problem| folder.starts_with(problem)) {
+                self.watch(folder.to_owned(), RecursiveMode::NonRecursive)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// After a compile error, a file that is new beside a source may be the cure.
+    pub fn expect_new_files(&self, expected: bool) {
+        locked(&self.interest).expects_new_files = expected;
+    }
+
+    fn watch(&mut self, folder: PathBuf, mode: RecursiveMode) -> Result<()> {
+        if !self.watched.contains(&folder) {
+            self.watcher
+                .watch(&folder, mode)
+                .with_context(|| format!("cannot watch {}", folder.display()))?;
+            self.watched.insert(folder);
+        }
+        Ok(())
+    }
+
+    /// Returns true once a change is over, or false if `give_up` comes first.
+    pub fn wait(&self, give_up: &dyn Fn() -> bool) -> bool {
+        let mut seen = false;
+        while !give_up() {
+            match self.changed.swap(false, Ordering::SeqCst) {
+                true => seen = true,
+                false if seen => return true,
+                false => {}
+            }
+            thread::sleep(if seen { QUIET } else { QUIET / 2 });
+        }
+        false
+    }
+}
+
+impl Interest {
+    fn covers(&self, event: &Event) -> bool {
+        // The judge's own reading makes events too.
+        let is_read = matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write));
+        event.need_rescan() || !is_read && event.paths.iter().any(|path| self.includes(path))
+    }
+
+    fn includes(&self, path: &Path) -> bool {
+        let is_litter = |within: &Path| {
+            let mut names = within.iter().map(|name| name.to_string_lossy());
+            // Vim tests a folder by writing a file called 4913.
+            names.any(|name| problem::is_litter(&name) || name == "4913" || name == "target")
+        };
+        let is_within =
+            |folder: &PathBuf| path.strip_prefix(folder).is_ok_and(|within| !is_litter(within));
+        let is_beside_source = || {
+            self.sources
+                .iter()
+                .any(|source| source.parent().is_some_and(|it| is_within(&it.to_owned())))
+        };
+        !self.ignored.iter().any(|report| report == path)
+            && !is_own_output(path)
+            && (self.problems.iter().chain(&self.sources).any(is_within)
+                || self.expects_new_files && is_beside_source())
+    }
+}
+
+/// With `judge run --watch > log`, each run's report would otherwise start the next.
+fn is_own_output(path: &Path) -> bool {
+    let identity = |file: rustix::fs::Stat| (file.st_dev, file.st_ino);
+    let streams = [rustix::stdio::stdout(), rustix::stdio::stderr()]
+        .map(|stream| rustix::fs::fstat(stream).map(identity));
+    rustix::fs::stat(path).is_ok_and(|file| streams.contains(&Ok(identity(file))))
+}
+
+/// With its folder resolved, as events name it, whether or not the file exists.
+fn real(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or(path.to_owned());
+    let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    absolute
+        .canonicalize()
+        .ok()
+        .filter(|path| path.is_dir())
+        .or_else(resolved)
+        .unwrap_or(absolute.clone())
+}
