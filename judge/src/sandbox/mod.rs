@@ -18,6 +18,7 @@ mod census;
 #[cfg_attr(target_os = "linux", path = "confine/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "confine/unavailable.rs")]
 mod confine;
+mod footprint;
 mod job;
 mod launcher;
 mod meter;

@@ -18,7 +18,7 @@ use rustix::process::{self, Pid, Resource, WaitId, WaitIdOptions};
 use super::{
     Ending,
     confine::{self, Pass},
-    scratch,
+    footprint, scratch,
     spawn::{Spawner, lower_limit},
     wire::{self, Greeting, MOST_FILES, Reaped, Reply, Request},
 };
@@ -51,7 +51,7 @@ fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     lower_limit(Resource::Core, 1, 1)?;
     lower_limit(Resource::Nofile, 1024, 1024)?;
     let (pass, listener) = if confined { confine::filter_self()? } else { (Pass::NONE, None) };
-    shed_memory(pass)?;
+    footprint::shed(pass)?;
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
 
@@ -93,23 +93,6 @@ fn reset_signals() {
         libc::sigaddset(&mut blocked, libc::SIGCHLD);
         libc::sigprocmask(libc::SIG_SETMASK, &blocked, ptr::null_mut());
     }
-}
-
-/// A program's peak memory starts from that of the process that spawned it. A fork leaves behind
-/// the pages that starting up touched, so the fork serves and this process only waits for it.
-fn shed_memory(pass: Pass) -> io::Result<()> {
-    if let Some(fork) = pass.fork()? {
-        // SAFETY: this process does nothing further with its descriptors, and the judge must see
-        // the socket close when the fork dies.
-        unsafe {
-            for descriptor in 0..=MOST_FILES as i32 {
-                libc::close(descriptor);
-            }
-            libc::waitpid(fork.as_raw_pid(), ptr::null_mut(), 0);
-            libc::_exit(0);
-        }
-    }
-    Ok(())
 }
 
 fn serve_request(socket: &UnixStream, spawner: &Spawner) -> io::Result<()> {

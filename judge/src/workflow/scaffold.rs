@@ -17,7 +17,7 @@ pub fn new_problem(name: &Path) -> Result<PathBuf> {
     let home = problem::problems_here()?.filter(|_| name.components().count() == 1);
     let folder = home.unwrap_or_default().join(name);
     let files = [
-        ("problem.toml", include_str!("starters/problem.toml")),
+        ("problem.toml", include_str!("starters/settings.toml")),
         ("README.md", include_str!("starters/statement.md")),
         ("tests/sample-1.in", "1 2\n"),
         ("tests/sample-1.out", "3\n"),
