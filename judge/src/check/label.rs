@@ -2,11 +2,8 @@
 
 use crate::{
     model::{CaseResult, Expectation, Rule, Scope, SolutionResult, Verdict},
-    problem::Glob,
+    problem::{Glob, ROUNDING},
 };
-
-/// Slack for scores that are sums of fractions.
-pub const ROUNDING: f64 = 1e-6;
 
 pub struct Surprise {
     pub message: String,

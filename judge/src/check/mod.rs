@@ -7,7 +7,7 @@ mod trial;
 mod usage;
 
 pub use crash::{crash_line, stderr_excerpt};
-pub use label::{ROUNDING, Surprise, settles, surprise};
+pub use label::{Surprise, settles, surprise};
 pub use protocol::{Checker, validate};
 pub use trial::{Examiner, Judged};
 pub use usage::{fault, missing_output};

@@ -13,11 +13,10 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use super::{
-    Contestant, Engine, Fingerprint, Prepared, Worker, locked, memo::Memo, survive, tally,
+    Contestant, Engine, Fingerprint, Prepared, Worker, locked, memo::Memo, needs::Needs, survive, tally,
 };
 use crate::{
     build::Order,
-    check,
     event::Event,
     model::{CaseResult, Expectation, SolutionResult},
     sandbox::Cancelled,
@@ -58,8 +57,7 @@ struct Heat<'a> {
     memo: Mutex<Option<Memo>>,
     finished: Mutex<BTreeMap<usize, Finished>>,
     details: AtomicUsize,
-    /// Cases from this one on are not needed.
-    cutoff: AtomicUsize,
+    needs: Needs<'a>,
     remaining: AtomicUsize,
 }
 
@@ -85,7 +83,7 @@ impl Engine {
             } else {
                 &[]
             };
-            heats.push(Heat::new(entrant, contestant, prints));
+            heats.push(Heat::new(entrant, contestant, prints, rules));
         }
         // A heat with no cases still takes one turn, in which it is wound up.
         let turns: Vec<_> = (0..heats.len())
@@ -130,8 +128,7 @@ impl<'a> Heat<'a> {
     fn new(
         entrant: &'a Entrant<'a>,
         contestant: Result<Contestant<'a>>,
-        prints: &'a [Fingerprint],
-    ) -> Self {
+        prints: &'a [Fingerprint], rules: Rules) -> Self {
         let cases = if contestant.is_ok() { entrant.problem.cases.len() } else { 0 };
         Self {
             entrant,
@@ -140,7 +137,7 @@ impl<'a> Heat<'a> {
             memo: Mutex::default(),
             finished: Mutex::default(),
             details: AtomicUsize::new(0),
-            cutoff: AtomicUsize::new(cases),
+            needs: Needs::new(entrant, rules),
             remaining: AtomicUsize::new(cases.max(1)),
         }
     }
@@ -165,11 +162,8 @@ impl<'a> Heat<'a> {
             engine.emit(Event::Case { problem, solution: &self.entrant.name, result })?;
         }
         if let Some(Finished { result, .. }) = &mut finished {
-            if self.is_last_needed(result, rules) {
-                self.cutoff.fetch_min(index + 1, Ordering::Relaxed);
-            } else if result.failed() && index < contestant.problem.promoted {
-                self.cutoff.fetch_min(contestant.problem.promoted, Ordering::Relaxed);
-            } else if result.detail.is_some()
+            let is_decisive = self.needs.note(index, result);
+            if !is_decisive && result.detail.is_some()
                 && self.details.fetch_add(1, Ordering::Relaxed) > 2 * self.details_kept()
             {
                 // A slow early case may finish after many later ones, and is the one that is shown.
@@ -201,7 +195,7 @@ impl<'a> Heat<'a> {
                     contestant.problem.problem.name, self.entrant.name, case.name
                 ));
             }
-            index >= self.cutoff.load(Ordering::Relaxed)
+            !self.needs.includes(index)
         };
         if unwanted() {
             return Err(Cancelled.into());
@@ -221,17 +215,6 @@ impl<'a> Heat<'a> {
         })
     }
 
-    fn is_last_needed(&self, result: &CaseResult, rules: Rules) -> bool {
-        let failed = result.failed();
-        let may_stop = !rules.all_cases && self.entrant.problem.problem.scoring.is_none();
-        match &self.entrant.expectation {
-            Some(expectation) => {
-                may_stop && check::settles(expectation, result) || rules.fail_fast && failed
-            }
-            None => rules.fail_fast && failed,
-        }
-    }
-
     fn details_kept(&self) -> usize {
         if self.entrant.expectation.is_some() { DETAILS_KEPT_IF_LABELLED } else { DETAILS_KEPT }
     }
@@ -241,12 +224,10 @@ impl<'a> Heat<'a> {
             Ok(contestant) => contestant,
             Err(error) => return Ok(tally::unbuilt(self.entrant, error)),
         };
-        let finished = std::mem::take(&mut *locked(&self.finished))
-            .into_values()
-            .take(self.cutoff.load(Ordering::Relaxed));
-        let (cases, crashes): (Vec<_>, Vec<_>) =
-            finished.map(|it| (it.result, it.has_unplaced_crash)).unzip();
-        let mut result = tally::judged(self.entrant, contestant.limits, cases);
+        let mut finished = std::mem::take(&mut *locked(&self.finished));
+        finished.retain(|&index, _| self.needs.includes(index));
+        let (indices, (cases, crashes)): (Vec<_>, (Vec<_>, Vec<_>)) = finished.into_iter().map(|(index, it)| (index, (it.result, it.has_unplaced_crash))).unzip();
+        let mut result = tally::judged(self.entrant, contestant.limits, cases, self.needs.is_cut_short());
 
         let shown =
             result.surprising_case.as_ref().or(result.first_failure().map(|case| &case.name));
@@ -260,7 +241,7 @@ impl<'a> Heat<'a> {
 
         let problem = contestant.problem;
         if let Some(index) = shown.filter(|_| rules.public && !result.ok) {
-            let case = &problem.cases[index];
+            let case = &problem.cases[indices[index]];
             if crashes[index] || problem.examiner.interactor.is_some() {
                 worker.explain(
                     contestant,
@@ -272,12 +253,7 @@ impl<'a> Heat<'a> {
             }
         }
         if let Some(memo) = locked(&self.memo).take() {
-            let results = problem
-                .cases
-                .iter()
-                .zip(self.prints)
-                .zip(&result.cases)
-                .map(|((case, print), result)| (case, print, result));
+            let results = indices.iter().zip(&result.cases).map(|(&index, result)| (&problem.cases[index], &self.prints[index], result));
             memo.remember(worker.engine(), contestant.limits, results)?;
         }
         Ok(result)

@@ -5,6 +5,7 @@ mod contest;
 mod derive;
 mod generate;
 mod memo;
+mod needs;
 mod pins;
 mod prepare;
 mod tally;

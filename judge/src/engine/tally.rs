@@ -6,6 +6,7 @@ use crate::{
     check,
     language::Unavailable,
     model::{CaseResult, Limits, SolutionResult, Verdict},
+    problem::ROUNDING,
     text::count,
 };
 
@@ -19,7 +20,7 @@ pub fn unbuilt(entrant: &Entrant<'_>, error: &anyhow::Error) -> SolutionResult {
     hold_to_label(entrant, result)
 }
 
-pub fn judged(entrant: &Entrant<'_>, limits: Limits, cases: Vec<CaseResult>) -> SolutionResult {
+pub fn judged(entrant: &Entrant<'_>, limits: Limits, cases: Vec<CaseResult>, cut_short: bool) -> SolutionResult {
     let problem = entrant.problem;
     let cases_not_run = problem.cases.len() - cases.len();
     let mut result = SolutionResult { cases, cases_not_run, ..blank(entrant, limits) };
@@ -30,7 +31,7 @@ pub fn judged(entrant: &Entrant<'_>, limits: Limits, cases: Vec<CaseResult>) -> 
         .map_or(if passed_some { Verdict::Ac } else { Verdict::Na }, |case| case.verdict);
 
     // A score means nothing unless every case had its chance.
-    let ran_all = result.cases.len() == problem.problem.case_names().count();
+    let ran_all = !cut_short && problem.cases.len() == problem.problem.case_names().count();
     if let Some(scoring) = problem.problem.scoring.as_ref().filter(|_| ran_all) {
         let score = scoring.score(&result.cases);
         (result.score, result.max_score, result.groups) =
@@ -55,7 +56,7 @@ fn hold_to_label(entrant: &Entrant<'_>, mut result: SolutionResult) -> SolutionR
         let has_full_marks = result
             .score
             .zip(result.max_score)
-            .is_some_and(|(score, max)| score >= max - check::ROUNDING);
+            .is_some_and(|(score, max)| score >= max - ROUNDING);
         return SolutionResult {
             ok: result.verdict == Verdict::Ac
                 && (has_full_marks || result.first_failure().is_none()),

@@ -28,7 +28,7 @@ use folder::Folder;
 pub use folder::{is_litter, plain_file_name};
 pub use glob::Glob;
 use pairs::Evidence;
-pub use scoring::{Score, Scoring};
+pub use scoring::{ROUNDING, Score, Scoring};
 pub use solution::find_solution;
 
 type Loader = fn(&Folder) -> Result<Problem>;

@@ -90,7 +90,7 @@ fn clash(role: &str, case: &str, one: &Path, other: &Path) -> anyhow::Error {
 }
 
 /// `g++ -o sol.out` makes a file that is named like an answer.
-fn is_executable_image(path: &Path) -> bool {
+pub fn is_executable_image(path: &Path) -> bool {
     let mut magic = [0; 4];
     File::open(path).and_then(|mut file| file.read_exact(&mut magic)).is_ok()
         && matches!(&magic, b"\x7fELF" | b"\xCF\xFA\xED\xFE")

@@ -7,8 +7,8 @@ use std::collections::{HashMap, HashSet};
 
 use crate::model::{CaseResult, Credit, GroupResult, Verdict};
 
-/// Slack for sums of fractions that should reach a whole number.
-const ROUNDING: f64 = 1e-6;
+/// Slack for scores that are sums of fractions.
+pub const ROUNDING: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scoring {
@@ -95,10 +95,26 @@ pub struct Score {
 }
 
 impl Scoring {
-    /// Whether [`Score::verdict`] may differ from the first failure. If so, a failed case does not
-    /// settle the solution's verdict, and every case must run.
-    pub fn decides_verdict(&self) -> bool {
-        self.decides_verdict
+    /// Numbers the groups in which one case that earns nothing makes the later ones pointless, and
+    /// gives each case's number. A case that also counts elsewhere is left out.
+    pub fn all_or_nothing_groups(&self) -> HashMap<&str, usize> {
+        let (mut numbers, mut groups) = (HashMap::new(), vec![&self.root]);
+        let mut next = 0;
+        while let Some(&group) = groups.get(next) {
+            let is_fragile = group.grader.stop_at_failure
+                || matches!(group.combine, Combine::All | Combine::Min) && !self.decides_verdict;
+            for member in &group.members {
+                match member {
+                    Member::Group(inner) => groups.push(inner),
+                    Member::Case { name, .. } => {
+                        let number = numbers.entry(name.as_str()).and_modify(|it| *it = None);
+                        number.or_insert(is_fragile.then_some(next));
+                    }
+                }
+            }
+            next += 1;
+        }
+        numbers.into_iter().filter_map(|(name, number)| Some((name, number?))).collect()
     }
 
     /// A case that is missing from `results` earns nothing.

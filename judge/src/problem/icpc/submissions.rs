@@ -19,6 +19,7 @@ use crate::{
     problem::{
         Glob, Problem, Scoring, Submission,
         labels::{self, Filed, PARTIAL, PARTIAL_MARGIN},
+        pairs::is_executable_image,
         yaml::{self, plain, words},
     },
     text,
@@ -43,7 +44,7 @@ impl Package<'_> {
 
         for mut program in labels::filed_programs(self.folder)? {
             let path = program.source.path.clone();
-            if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin") {
+            if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin") || is_executable_image(&path) {
                 problem.findings.push(labels::skipped(&path, "is a prebuilt binary"));
                 continue;
             }
