@@ -21,7 +21,8 @@ use toml::{Table, Value};
 use super::{
     Builder, Order, Program, Site,
     compile::{Compiler, reword},
-    program::{Names, content_of},
+    names::Names,
+    program::content_of,
     snapshot::{Snapshot, files_under, real},
     step::Step,
 };

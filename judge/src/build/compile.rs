@@ -13,7 +13,8 @@ use serde::Serialize;
 
 use super::{
     Builder, CompileError, Order, Program, Site,
-    program::{Names, content_of},
+    names::Names,
+    program::content_of,
     snapshot::{Snapshot, files_under},
     step::Step,
 };
@@ -68,8 +69,12 @@ impl Builder {
         let names = Names::new(&snapshot, &layout.copy(), layout.working());
         let content = entry.fill(|folder| {
             (site.announce)();
-            let read =
-                compiler.run(&layout, site).map_err(|error| reword(error, &names, &snapshot))?;
+            let read = compiler.run(&layout, site).or_else(|error| {
+                if error.is::<CompileError>() {
+                    compiler.require_working(&[], site)?;
+                }
+                Err(reword(error, &names, &snapshot))
+            })?;
             if language.run.is_none() {
                 remove_tree(&layout.copy())?;
             }

@@ -10,14 +10,22 @@ use super::{
     compile::{Compiler, Layout},
     snapshot::Snapshot,
 };
-use crate::{cache::Key, language::Template, sandbox::remove_tree};
+use crate::{
+    cache::Key,
+    language::{Template, Unavailable},
+    sandbox::remove_tree,
+    text::visible_lines,
+};
 
 impl Compiler<'_> {
     /// The sanitizers' flags, or else the optional ones that work.
     pub fn extra_flags(&self, sanitize: bool, site: &mut Site<'_>) -> Result<Vec<OsString>> {
         let optional = &self.language.optional_flags;
         match &self.language.sanitize_flags {
-            Some(flags) if sanitize => return self.sanitizer_flags(flags, site),
+            Some(flags) if sanitize => {
+                let flags: Vec<_> = flags.words().collect();
+                return self.require_working(&flags, site).map(|()| flags);
+            }
             _ if optional.is_empty() => return Ok(Vec::new()),
             _ => {}
         }
@@ -37,15 +45,22 @@ impl Compiler<'_> {
         })
     }
 
-    /// A toolchain without the sanitizers' libraries must not pass for a compile error.
-    fn sanitizer_flags(&self, flags: &Template, site: &mut Site<'_>) -> Result<Vec<OsString>> {
-        self.builder.cache.entry(self.key(Key::of(&"sanitizer flags")))?.fill(|folder| {
-            let flags: Vec<_> = flags.words().collect();
-            self.probe(&flags, folder.join("probe"), site)?.map_err(|cause| {
-                let language = &self.language.name;
-                crate::language::Unavailable(format!("the {language} compiler cannot use sanitizers; install its sanitizer libraries\n{cause}"))
+    /// A toolchain that cannot build even its probe, or lacks the sanitizers' libraries, must not
+    /// pass for a compile error.
+    pub fn require_working(&self, flags: &[OsString], site: &mut Site<'_>) -> Result<()> {
+        if self.language.probe.is_empty() {
+            return Ok(());
+        }
+        self.builder.cache.entry(self.key(Key::of(&("works", flags))))?.fill(|folder| {
+            self.probe(flags, folder.join("probe"), site)?.map_err(|cause| {
+                let (language, how) =
+                    (&self.language.name, if flags.is_empty() { "" } else { " with sanitizers" });
+                Unavailable(format!(
+                    "the {language} toolchain cannot build even an empty program{how}:\n{}",
+                    visible_lines(cause.0)
+                ))
             })?;
-            Ok((flags, Vec::new()))
+            Ok(((), Vec::new()))
         })
     }
 

@@ -7,6 +7,7 @@
 mod cargo;
 mod compile;
 mod flags;
+mod names;
 mod precompile;
 mod program;
 mod ready;

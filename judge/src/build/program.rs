@@ -10,7 +10,7 @@ use std::{
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::{snapshot::Snapshot, step};
+use super::{names::Names, step};
 use crate::{
     cache::{Entry, Key},
     language::{Allowance, Language, Template, Toolchain},
@@ -151,48 +151,4 @@ pub(super) fn content_of(folder: &Path) -> Result<Key> {
         }
     }
     Ok(Key::of(&files))
-}
-
-/// Turns the paths of a program's copy back into the user's own, in messages and stack traces.
-#[derive(Clone, Default)]
-pub struct Names {
-    /// Longest first, so that a path wins over its own end.
-    replacements: Vec<(String, String)>,
-    pub origins: Vec<PathBuf>,
-}
-
-impl Names {
-    /// The copy is in `copy`, and commands ran in its subfolder `working`.
-    pub(super) fn new(snapshot: &Snapshot, copy: &Path, working: &Path) -> Self {
-        let mut replacements = Vec::new();
-        for (place, file) in &snapshot.files {
-            let relative = place.strip_prefix(working).ok().map(|it| Path::new(".").join(it));
-            let joined = relative.as_ref().map(|relative| copy.join(working).join(relative));
-            let spellings = [Some(copy.join(place)), joined, relative].into_iter().flatten();
-            replacements.extend(
-                spellings.map(|it| (it.display().to_string(), file.origin.display().to_string())),
-            );
-        }
-        replacements.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
-        Self {
-            replacements,
-            origins: snapshot.files.values().map(|file| file.origin.clone()).collect(),
-        }
-    }
-
-    pub fn restore(&self, mut text: &[u8]) -> Vec<u8> {
-        let mut restored = Vec::with_capacity(text.len());
-        while let Some(&byte) = text.first() {
-            let starts_path = matches!(byte, b'.' | b'/') && restored.last() != Some(&b'.');
-            let mut candidates = self.replacements.iter().take_while(|_| starts_path);
-            let (length, new) =
-                match candidates.find(|(spelling, _)| text.starts_with(spelling.as_bytes())) {
-                    Some((spelling, origin)) => (spelling.len(), origin.as_bytes()),
-                    None => (1, &text[..1]),
-                };
-            restored.extend(new);
-            text = &text[length..];
-        }
-        restored
-    }
 }

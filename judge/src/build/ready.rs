@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 use super::{
     Builder, CompileError, Program, Site,
     compile::reword,
-    program::{Names, content_of},
+    names::Names,
+    program::content_of,
     snapshot::{Snapshot, files_under, real},
     step::{Step, environment},
 };
@@ -82,11 +83,14 @@ fn check_executable(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     (File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    let unavailable = |cause: &str| Err(Unavailable(format!("{} {cause}", path.display())).into());
     if !EXECUTABLE_STARTS.iter().any(|magic| start.starts_with(magic)) {
-        return unavailable(
-            "is neither an executable nor a source in a known language; the config file can add its language",
-        );
+        let kind = path
+            .extension()
+            .map_or(path.display().to_string(), |it| format!("`.{}`", it.display()));
+        return Err(Unavailable(format!(
+            "{kind} is not a known language or an executable; the config file can add a language"
+        ))
+        .into());
     }
     let start = String::from_utf8_lossy(&start);
     let line =
@@ -99,7 +103,7 @@ fn check_executable(path: &Path) -> Result<()> {
         line.split_whitespace().filter(|word| !word.ends_with("/env") && !word.starts_with('-'));
     match words.next() {
         Some(interpreter) if !is_installed(interpreter) => {
-            unavailable(&format!("needs `{interpreter}`; install it"))
+            Err(Unavailable(format!("{} needs `{interpreter}`; install it", path.display())).into())
         }
         _ => Ok(()),
     }

@@ -52,7 +52,9 @@ pub fn listen(args: &Listen) -> Result<Status> {
     while !is_signalled() {
         if let Ok(arrival) = listener.arrivals.recv_timeout(Duration::from_millis(100)) {
             let under = args.dir.clone().unwrap_or_default();
-            if let Err(error) = arrival.and_then(|posted| receive(&posted, &under, template.as_deref())) {
+            if let Err(error) =
+                arrival.and_then(|posted| receive(&posted, &under, template.as_deref()))
+            {
                 complain(&error);
             }
         }

@@ -13,7 +13,8 @@ use std::{
 use anyhow::{Result, anyhow};
 
 use super::{
-    Contestant, Engine, Fingerprint, Prepared, Worker, locked, memo::Memo, needs::Needs, survive, tally,
+    Contestant, Engine, Fingerprint, Prepared, Worker, locked, memo::Memo, needs::Needs, survive,
+    tally,
 };
 use crate::{
     build::Order,
@@ -128,7 +129,9 @@ impl<'a> Heat<'a> {
     fn new(
         entrant: &'a Entrant<'a>,
         contestant: Result<Contestant<'a>>,
-        prints: &'a [Fingerprint], rules: Rules) -> Self {
+        prints: &'a [Fingerprint],
+        rules: Rules,
+    ) -> Self {
         let cases = if contestant.is_ok() { entrant.problem.cases.len() } else { 0 };
         Self {
             entrant,
@@ -163,7 +166,8 @@ impl<'a> Heat<'a> {
         }
         if let Some(Finished { result, .. }) = &mut finished {
             let is_decisive = self.needs.note(index, result);
-            if !is_decisive && result.detail.is_some()
+            if !is_decisive
+                && result.detail.is_some()
                 && self.details.fetch_add(1, Ordering::Relaxed) > 2 * self.details_kept()
             {
                 // A slow early case may finish after many later ones, and is the one that is shown.
@@ -226,8 +230,12 @@ impl<'a> Heat<'a> {
         };
         let mut finished = std::mem::take(&mut *locked(&self.finished));
         finished.retain(|&index, _| self.needs.includes(index));
-        let (indices, (cases, crashes)): (Vec<_>, (Vec<_>, Vec<_>)) = finished.into_iter().map(|(index, it)| (index, (it.result, it.has_unplaced_crash))).unzip();
-        let mut result = tally::judged(self.entrant, contestant.limits, cases, self.needs.is_cut_short());
+        let (indices, (cases, crashes)): (Vec<_>, (Vec<_>, Vec<_>)) = finished
+            .into_iter()
+            .map(|(index, it)| (index, (it.result, it.has_unplaced_crash)))
+            .unzip();
+        let mut result =
+            tally::judged(self.entrant, contestant.limits, cases, self.needs.is_cut_short());
 
         let shown =
             result.surprising_case.as_ref().or(result.first_failure().map(|case| &case.name));
@@ -253,7 +261,10 @@ impl<'a> Heat<'a> {
             }
         }
         if let Some(memo) = locked(&self.memo).take() {
-            let results = indices.iter().zip(&result.cases).map(|(&index, result)| (&problem.cases[index], &self.prints[index], result));
+            let results = indices
+                .iter()
+                .zip(&result.cases)
+                .map(|(&index, result)| (&problem.cases[index], &self.prints[index], result));
             memo.remember(worker.engine(), contestant.limits, results)?;
         }
         Ok(result)

@@ -20,7 +20,12 @@ pub fn unbuilt(entrant: &Entrant<'_>, error: &anyhow::Error) -> SolutionResult {
     hold_to_label(entrant, result)
 }
 
-pub fn judged(entrant: &Entrant<'_>, limits: Limits, cases: Vec<CaseResult>, cut_short: bool) -> SolutionResult {
+pub fn judged(
+    entrant: &Entrant<'_>,
+    limits: Limits,
+    cases: Vec<CaseResult>,
+    cut_short: bool,
+) -> SolutionResult {
     let problem = entrant.problem;
     let cases_not_run = problem.cases.len() - cases.len();
     let mut result = SolutionResult { cases, cases_not_run, ..blank(entrant, limits) };
@@ -53,10 +58,8 @@ pub fn judged(entrant: &Entrant<'_>, limits: Limits, cases: Vec<CaseResult>, cut
 fn hold_to_label(entrant: &Entrant<'_>, mut result: SolutionResult) -> SolutionResult {
     let Some(expectation) = &entrant.expectation else {
         // Some packages call a partial score AC, and forgive a failed case that scores nothing.
-        let has_full_marks = result
-            .score
-            .zip(result.max_score)
-            .is_some_and(|(score, max)| score >= max - ROUNDING);
+        let has_full_marks =
+            result.score.zip(result.max_score).is_some_and(|(score, max)| score >= max - ROUNDING);
         return SolutionResult {
             ok: result.verdict == Verdict::Ac
                 && (has_full_marks || result.first_failure().is_none()),

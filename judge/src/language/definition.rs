@@ -32,6 +32,7 @@ pub struct Language {
     pub flags: Template,
     /// Each is used if the toolchain can build `probe` with it.
     pub optional_flags: Vec<Template>,
+    /// The smallest program. If even this does not build, the toolchain is at fault.
     pub probe: String,
     /// Replace the optional flags under `--sanitize`.
     pub sanitize_flags: Option<Template>,

@@ -21,6 +21,7 @@ use crate::{
 };
 
 const METADATA: &str = "metadata.yaml";
+const SEEDS: std::ops::RangeInclusive<u32> = 1..=10;
 const VALIDATOR: &str = "validator.cpp";
 /// A folder has one of these, but so do others: [`is_one`] decides.
 pub const MARKS: [&str; 2] = [METADATA, VALIDATOR];
@@ -87,6 +88,18 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     problem.cases = cases(folder, &others)?;
     if metadata.output_only {
         problem.recipes.push(Recipe { name: "no-input".to_owned(), maker: Maker::Empty });
+    }
+    // A third of the collection has generators alone, and would have nothing to judge on.
+    if problem.case_names().next().is_none() {
+        for (source, seed) in
+            problem.generators.iter().flat_map(|source| SEEDS.map(move |seed| (source, seed)))
+        {
+            let name = format!("{}-{seed}", folder.relative(&source.path).display());
+            problem.recipes.push(Recipe {
+                name,
+                maker: Maker::Program { source: source.clone(), args: vec![seed.to_string()] },
+            });
+        }
     }
     problem.reference = labels::first_accepted(&problem.submissions);
     Ok(problem)

@@ -107,15 +107,15 @@ fn referee<'a>(
 
         match (solution.usage(), interactor.usage()) {
             (own, Some(judged)) => {
-                from_interactor.take();
-                discard(&up.reader)?;
                 // With the solution's pipe still open, it cannot have been reacting to its end.
-                if !accepted(judged)
-                    && from_solution.is_some()
-                    && own.is_none_or(|own| own.breach.is_none())
-                {
+                let came_first =
+                    from_solution.is_some() && own.is_none_or(|own| own.breach.is_none());
+                if came_first && !accepted(judged) {
                     first_to_fail.get_or_insert(FirstToFail::Interactor);
                     solution.kill();
+                } else {
+                    from_interactor.take();
+                    discard(&up.reader)?;
                 }
             }
             (Some(own), None) => {

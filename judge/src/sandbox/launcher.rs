@@ -14,7 +14,7 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use rustix::process::Pid;
 use tempfile::TempDir;
 
@@ -76,7 +76,7 @@ impl Launcher {
             .spawn()
             .context("cannot start a launcher")?;
 
-        let (pid, mut listener) = greeting(&socket, confined).inspect_err(|_| {
+        let (pid, mut listener) = greeting(&socket).inspect_err(|_| {
             let _ = socket.shutdown(Shutdown::Both);
             let _ = process.wait();
         })?;
@@ -187,16 +187,10 @@ impl Drop for Launcher {
     }
 }
 
-fn greeting(socket: &UnixStream, confined: bool) -> Result<(i32, Vec<OwnedFd>)> {
-    match wire::receive::<Greeting>(socket).context("cannot start a launcher")? {
-        (Ok(pid), listener) => Ok((pid, listener)),
-        (Err(cause), _) if confined => Err(anyhow!(
-            "this system cannot confine programs: {cause}\n\
-             To run them unconfined, pass --no-sandbox, or put `sandbox = false` in the config file \
-             (`judge doctor` shows where it is)."
-        )),
-        (Err(cause), _) => Err(anyhow!("cannot start a launcher: {cause}")),
-    }
+fn greeting(socket: &UnixStream) -> Result<(i32, Vec<OwnedFd>)> {
+    let (greeting, listener) =
+        wire::receive::<Greeting>(socket).context("cannot start a launcher")?;
+    Ok((greeting.map_err(anyhow::Error::msg)?, listener))
 }
 
 /// On Linux this still names the running binary after an upgrade has replaced its file.

@@ -12,7 +12,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use rustix::process::{self, Pid, Resource, WaitId, WaitIdOptions};
 
 use super::{
@@ -26,6 +26,11 @@ use super::{
 /// The first argument that turns the `judge` binary into a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
 pub const CONFINED: &str = "confined";
+/// With fewer, compilers and runtimes fail in ways that look like the solution's fault.
+const FEWEST_DESCRIPTORS: u64 = 64;
+
+const CANNOT_CONFINE: &str = "this system cannot confine programs. To run them unconfined, pass \
+    --no-sandbox, or put `sandbox = false` in the config file (`judge doctor` shows where it is). The cause";
 
 /// Serves until the judge closes the socket, which it also does by dying.
 pub fn serve() -> ! {
@@ -49,8 +54,14 @@ fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     reset_signals();
     // One byte, not zero: only that also stops a core from being piped to a crash reporter.
     lower_limit(Resource::Core, 1, 1)?;
+    let descriptors = process::getrlimit(Resource::Nofile).maximum.unwrap_or(u64::MAX);
+    ensure!(
+        descriptors >= FEWEST_DESCRIPTORS,
+        "only {descriptors} files may be open; raise `ulimit -n`"
+    );
     lower_limit(Resource::Nofile, 1024, 1024)?;
-    let (pass, listener) = if confined { confine::filter_self()? } else { (Pass::NONE, None) };
+    let (pass, listener) =
+        if confined { confine::filter_self().context(CANNOT_CONFINE)? } else { (Pass::NONE, None) };
     footprint::shed(pass)?;
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;

@@ -61,16 +61,11 @@ fn answers(_: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
     }
     let stored =
         problem.cases.iter().filter(|_| !problem.is_package() && problem.reference.is_some());
+    let way_out =
+        if problem.is_package() { "" } else { "; write one, or add the case with `judge add`" };
     let lacking = stored.chain(&prepared.cases).filter(|case| case.answer.is_none());
-    let objections = lacking.map(|case| {
-        (
-            case,
-            (
-                Severity::Failed,
-                "has no answer; write one, or add the case with `judge add`".to_owned(),
-            ),
-        )
-    });
+    let objections =
+        lacking.map(|case| (case, (Severity::Failed, format!("has no answer{way_out}"))));
     Ok(summarise(prepared, ("answers", "present"), objections.collect()))
 }
 

@@ -130,6 +130,9 @@ pub fn for_verify(paths: &[PathBuf], overrides: Overrides) -> Result<Vec<Listing
     if roots.is_empty() {
         roots = problem::find_here()?;
     }
+    for root in roots.iter_mut().filter(|root| *root != Path::new(".")) {
+        *root = root.strip_prefix(".").unwrap_or(root).to_owned();
+    }
     let mut seen = HashSet::new();
     roots.retain(|root| seen.insert(root.canonicalize().unwrap_or(root.clone())));
 
@@ -168,14 +171,10 @@ fn list<T>(
             .unwrap_or_else(|| root.display().to_string());
         let mut nominees = Vec::new();
         let problem = load(&root, overrides).and_then(|problem| {
-            let way_out = if problem.generators.is_empty() {
-                "add one with `judge add`"
-            } else {
-                "`judge stress` can still use its generators"
-            };
+            let way_out = if problem.is_package() { "" } else { "; add one with `judge add`" };
             ensure!(
                 problem.case_names().next().is_some(),
-                "{} has no cases (NAME.in with NAME.out); {way_out}",
+                "{} has no cases (NAME.in with NAME.out){way_out}",
                 root.display()
             );
             nominees = nominate(&problem, named)?;

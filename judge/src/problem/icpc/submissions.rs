@@ -44,7 +44,9 @@ impl Package<'_> {
 
         for mut program in labels::filed_programs(self.folder)? {
             let path = program.source.path.clone();
-            if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin") || is_executable_image(&path) {
+            if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin")
+                || is_executable_image(&path)
+            {
                 problem.findings.push(labels::skipped(&path, "is a prebuilt binary"));
                 continue;
             }

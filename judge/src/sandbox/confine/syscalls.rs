@@ -1,6 +1,6 @@
-//! Which system calls a program makes. Two filters stack: one fails every call that is not listed
-//! here with ENOSYS (which also shuts out the x32 numbers), and one refers the [`questions`] to the
-//! judge.
+//! Which system calls a program makes. Filters stack, and the strictest answer wins. One fails every
+//! call that is not listed here with ENOSYS (which also shuts out the x32 numbers), and one refers
+//! the [`questions`] to the judge.
 
 use std::{
     collections::BTreeMap,
@@ -28,7 +28,7 @@ const ALLOWED: &[c_long] = &[
     SYS_read, SYS_readv, SYS_pread64, SYS_preadv, SYS_preadv2, SYS_write, SYS_writev, SYS_pwrite64,
     SYS_pwritev, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
     SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock, SYS_copy_file_range, SYS_splice,
-    SYS_getdents64, SYS_fstat, SYS_fstatfs,
+    SYS_getdents64, SYS_fstat, SYS_fstatfs, SYS_fallocate,
     // Paths
     SYS_openat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
     SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat, SYS_renameat2,
@@ -125,6 +125,13 @@ pub fn install(pass: Pass) -> Result<Option<OwnedFd>> {
         }
         listener => Some(listener?),
     };
+    // It fills a disk faster than the judge can look. Linkers do without it only for this errno.
+    let unsupported = SeccompAction::Errno(EOPNOTSUPP as u32);
+    seccompiler::apply_filter(&compile(
+        [(SYS_fallocate, vec![])].into(),
+        unsupported,
+        SeccompAction::Allow,
+    )?)?;
     let unlisted = SeccompAction::Errno(ENOSYS as u32);
     seccompiler::apply_filter(&compile(listed()?, SeccompAction::Allow, unlisted)?)?;
     Ok(listener)
