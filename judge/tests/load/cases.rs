@@ -1,10 +1,8 @@
 //! Plain folders of cases, and the edge of a problem folder.
 
-mod load_support;
-
 use std::process::Command;
 
-use load_support::Package;
+use crate::support::Package;
 
 #[test]
 fn pairs_sort_naturally_and_are_named_by_their_path_under_tests() {

@@ -1,15 +1,13 @@
 //! Finding problems and solutions from what the user typed.
 
-mod load_support;
-
 use std::{
     env,
     path::{Path, PathBuf},
     sync::Mutex,
 };
 
+use crate::support::Package;
 use judge::problem::{self, Source};
-use load_support::Package;
 
 const MANIFEST: &str = "[package]\nname = 'all'\n[[bin]]\nname = 'odd'\npath = 'odd/one.rs'";
 

@@ -1,15 +1,13 @@
 //! ICPC packages of both generations.
 
-mod load_support;
-
 use std::time::Duration;
 
+use crate::support::{Package, expectation, score};
 use judge::{
     compare::{Layout, Rules, Tolerance},
     model::{Bytes, Scope, Severity, Verdict::*},
     problem::{self, Protocol},
 };
-use load_support::{Package, expectation, score};
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
 

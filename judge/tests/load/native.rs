@@ -1,16 +1,14 @@
 //! `problem.toml`: settings, generated cases, labels and subtasks.
 
-mod load_support;
-
 use std::time::Duration;
 
+use crate::support::{Package, expectation, score};
 use judge::{
     compare::Layout,
     model::{Bytes, Limits, Scope, Severity, Verdict::*},
     problem::{Maker, Protocol},
     spec::Shape,
 };
-use load_support::{Package, expectation, score};
 
 fn package(files: &str, settings: &str) -> Package {
     Package::of(files).with("problem.toml", settings)

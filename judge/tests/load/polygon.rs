@@ -1,11 +1,9 @@
 //! Polygon packages.
 
-mod load_support;
-
 use std::time::Duration;
 
+use crate::support::{Package, expectation, score};
 use judge::model::{Bytes, Verdict::*};
-use load_support::{Package, expectation, score};
 
 const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
 <problem>

@@ -1,7 +1,6 @@
 //! Small problem folders for the tests of the loaders.
 
 // Each test program uses its own part of this.
-#![allow(dead_code)]
 
 use std::{
     fs,

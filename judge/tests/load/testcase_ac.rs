@@ -1,13 +1,11 @@
 //! testcase.ac folders.
 
-mod load_support;
-
+use crate::support::{Package, expectation};
 use judge::{
     compare::Layout,
     model::{Bytes, Limits},
     problem::Maker,
 };
-use load_support::{Package, expectation};
 
 #[test]
 fn a_files_name_says_what_it_is() {

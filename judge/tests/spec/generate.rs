@@ -1,11 +1,9 @@
 //! Generated inputs: valid, of the promised shape, and never changing.
 
-mod spec_examples;
-
 use std::collections::HashSet;
 
+use crate::examples::*;
 use judge::spec::{Probe, Shape, Shape::*, Spec, shrink_text};
-use spec_examples::*;
 
 const SHAPES: [Shape; 7] = [Smallest, Largest, Lowest, Highest, Extremes, Random, Small];
 
@@ -39,7 +37,7 @@ fn generated_bytes_never_change() {
         let all = SHAPES.map(|shape| generate(text, shape)).concat();
         format!("{name}: {}\n", &blake3::hash(all.as_bytes()).to_hex()[..16])
     });
-    assert_eq!(hashes.concat(), include_str!("spec_examples/hashes.txt"));
+    assert_eq!(hashes.concat(), include_str!("examples/hashes.txt"));
 }
 
 #[test]
@@ -92,7 +90,7 @@ fn stress_grids_vary_in_density() {
 #[test]
 fn the_specs_in_the_manual_work() {
     let examples: Vec<&str> =
-        include_str!("../../docs/spec.md").split("```spec\n").skip(1).collect();
+        include_str!("../../../docs/spec.md").split("```spec\n").skip(1).collect();
     assert!(examples.len() >= 8);
     for example in examples {
         let spec = Spec::parse(example.split("```").next().unwrap()).unwrap();

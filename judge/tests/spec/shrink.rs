@@ -1,11 +1,9 @@
 //! Shrinking, against solutions with planted bugs.
 
-mod spec_examples;
-
 use std::collections::HashSet;
 
+use crate::examples::*;
 use judge::spec::{Oracle, Probe, Shape, Spec, shrink_text};
-use spec_examples::*;
 
 type Bug<'a> = &'a dyn Fn(&str) -> bool;
 

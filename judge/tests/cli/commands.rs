@@ -1,0 +1,94 @@
+//! Finding what to judge, and the small commands.
+
+use judge::model::Verdict::*;
+
+use crate::world::{ADD, Output, World};
+
+#[test]
+fn a_problem_or_a_solution_may_be_left_out() {
+    let world = World::new();
+    for name in ["sum", "twin"] {
+        world
+            .case(&format!("problems/{name}"), "1", "1 2\n", "3\n")
+            .c(&format!("problems/{name}/submissions/accepted/a.c"), ADD);
+    }
+    world
+        .c("sum.c", ADD)
+        .write("loose/1.in", "1 2\n")
+        .write("loose/1.out", "3\n")
+        .c("loose/main.c", ADD);
+    for arguments in ["sum", "sum.c", "problems/sum sum.c", "loose/main.c", "loose"] {
+        world.expect(arguments, Ac);
+    }
+    assert_eq!(world.results("run").0.results.len(), 2);
+    Output::of(world.command("run").current_dir(world.path("problems/twin/tests")))
+        .exits(0)
+        .says("twin")
+        .never_says("sum");
+    world.judge("run summ").exits(2).says("did you mean `sum`");
+    world.judge("run sum.c problems/sum").exits(2).says("the problem comes first");
+    world.judge("run sum --case 7").exits(2).says("no case matches");
+    world.write("empty/problem.toml", "").judge("run empty sum.c").exits(2).says("no cases");
+}
+
+#[test]
+fn json_on_stdout_is_alone_there_and_keeps_the_contract() {
+    let world = World::adding();
+    let output = world.c("a.c", "").judge("run p a.c --json -");
+    let json: serde_json::Value = serde_json::from_str(&output.stdout).unwrap();
+    let (result, case) = (&json["results"][0], &json["results"][0]["cases"][0]);
+    assert_eq!(
+        serde_json::json!([
+            json["version"],
+            result["problem"],
+            result["solution"],
+            result["verdict"],
+            result["ok"],
+            case["name"]
+        ]),
+        serde_json::json!([1, "p", "a.c", "WA", false, "1"])
+    );
+    assert!(
+        result.get("score").unwrap().is_null()
+            && case["cpu_ms"].is_f64()
+            && case["wall_ms"].is_f64()
+            && case["memory_kib"].is_u64()
+            && case["message"].is_string()
+    );
+    world.judge("run p a.c --json - --junit -").exits(2);
+}
+
+#[test]
+fn colour_is_for_terminals_and_those_who_ask() {
+    let world = World::adding();
+    world.write("a.sh", "echo 3").judge("run p a.sh").never_says("\x1b");
+    Output::of(world.command("run p a.sh").env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR"))
+        .says("\x1b[");
+    Output::of(world.command("run p a.sh").env("CLICOLOR_FORCE", "1").env("NO_COLOR", "1"))
+        .never_says("\x1b");
+}
+
+#[test]
+fn every_command_has_an_example_and_completes() {
+    let world = World::new();
+    let completions =
+        ["bash", "zsh", "fish"].map(|shell| world.judge(&format!("completions {shell}")));
+    for command in
+        "run try stress add gen verify report compare new import listen doctor completions"
+            .split(' ')
+    {
+        world
+            .judge(&format!("{command} --help"))
+            .exits(0)
+            .says("Example")
+            .says(&format!("judge {command}"));
+        completions.iter().for_each(|script| _ = script.exits(0).says(command));
+    }
+}
+
+#[test]
+fn doctor_lists_toolchains_and_protection() {
+    let world = World::new();
+    world.judge("doctor").exits(0).says("rustc").says("Sandbox").says("config.toml");
+    world.config("sandbox = false").judge("doctor").says("off");
+}

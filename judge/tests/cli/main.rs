@@ -1,0 +1,28 @@
+//! Drives the `judge` binary as a user would, with real compilers and real programs.
+//!
+//! Every program here bounds its own time, memory and processes, so that it is harmless even where
+//! the judge fails to stop it.
+
+mod add;
+mod bundled;
+mod cache;
+mod checkers;
+mod commands;
+mod explain;
+mod files;
+mod generate;
+mod interactive;
+mod languages;
+mod limits;
+mod listen;
+mod outputs;
+mod packages;
+#[cfg(target_os = "linux")]
+mod processes;
+#[cfg(target_os = "linux")]
+mod sandbox;
+mod shards;
+mod stress;
+mod verify;
+mod watch;
+mod world;

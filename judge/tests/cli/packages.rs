@@ -1,0 +1,124 @@
+//! Packages from other tools, judged in place.
+
+use std::io::Write;
+
+use judge::model::Verdict::*;
+
+use crate::world::{ADD, World, snapshot};
+
+fn icpc(settings: &str) -> World {
+    let world = World::new();
+    world
+        .write("p/problem.yaml", settings)
+        .write("p/data/secret/1.in", "1 2\n")
+        .write("p/data/secret/1.ans", "3\n");
+    world
+}
+
+#[track_caller]
+fn verifies_untouched(world: &World, solutions: usize) {
+    let before = snapshot(&world.path("p"));
+    let (results, output) = world.results("verify p");
+    output.exits(0);
+    assert_eq!(
+        results.results.iter().filter(|result| result.ok).count(),
+        solutions,
+        "{}",
+        output.stderr
+    );
+    world.judge_with_input("add p", "2 2\n").exits(2).says("never written to");
+    assert_eq!(snapshot(&world.path("p")), before);
+}
+
+#[test]
+fn a_legacy_icpc_package_gets_a_derived_time_limit() {
+    let world = icpc("validation: custom");
+    world
+        .c("p/submissions/accepted/a.c", &format!("burn(250); {ADD}"))
+        .write("p/submissions/wrong_answer/b.sh", "echo 4");
+    world
+        .script("p/output_validators/v/build", "#!/bin/sh\ncc -o run v.c")
+        .c("p/output_validators/v/v.c", "return getchar() == '3' ? 42 : 43;");
+    world.write("p/input_validators/v.sh", "exit 42").write("p/input_validators/v.viva", "<a b>;");
+    verifies_untouched(&world, 2);
+    world.judge("verify p").says("derived as 2 s").says("v.viva");
+    assert_eq!(
+        world.results("run p submissions/wrong_answer/b.sh").0.results[0].time_limit_ms,
+        2000.0
+    );
+}
+
+#[test]
+fn an_icpc_package_is_fed_byte_for_byte_and_brings_its_includes() {
+    let world = icpc("problem_format_version: 2025-09\nlimits: {time_limit: 1}");
+    world.write("p/data/secret/1.in", "1\r\n").write("p/data/secret/1.ans", "YES 3\n");
+    world.c("p/include/c/main.c", r#"int size(void); printf("yes\n%d", size());"#);
+    let solution =
+        "#include <stdio.h>\nint size(void) { int n = 0; while (getchar() >= 0) n++; return n; }";
+    verifies_untouched(world.write("p/submissions/accepted/a.c", solution), 1);
+    world.write("mine.c", solution).expect("p mine.c", Ac);
+}
+
+#[test]
+fn what_would_be_misjudged_is_refused_by_name() {
+    icpc("problem_format_version: 2025-09\ntype: multi-pass")
+        .write("a.sh", "echo 3")
+        .judge("run p a.sh")
+        .exits(2)
+        .says("multi-pass");
+    icpc("validation: custom")
+        .write("a.sh", "echo 3")
+        .judge("run p a.sh")
+        .exits(2)
+        .says("output validator");
+}
+
+#[test]
+fn a_polygon_package_uses_its_checker_and_tags() {
+    let world = World::new();
+    let source = |path: &str| format!(r#"<source path="{path}" type="c.gcc"/>"#);
+    world.write("p/problem.xml", format!(
+        r#"<problem><judging input-file="" output-file=""><testset name="tests"><time-limit>1000</time-limit><memory-limit>268435456</memory-limit>
+        <test-count>1</test-count><input-path-pattern>tests/%02d</input-path-pattern><answer-path-pattern>tests/%02d.a</answer-path-pattern>
+        <tests><test method="manual"/></tests></testset></judging><assets><checker type="testlib">{}</checker>
+        <solutions><solution tag="main">{}</solution><solution tag="wrong-answer">{}</solution></solutions></assets></problem>"#,
+        source("check.c"), source("solutions/a.c"), source("solutions/b.c")
+    ));
+    world
+        .write("p/tests/01", "1 2\r\n")
+        .write("p/tests/01.a", "3\r\n")
+        .write("p/files/testlib.h", "#define WRONG 1");
+    world.c(
+        "p/check.c",
+        "#include \"testlib.h\"\nreturn fgetc(fopen(argv[2], \"r\")) == '3' ? 0 : WRONG;",
+    );
+    verifies_untouched(world.c("p/solutions/a.c", ADD).c("p/solutions/b.c", "puts(\"4\");"), 2);
+}
+
+#[test]
+fn a_testcase_ac_folder_can_be_stressed() {
+    let world = World::new();
+    world
+        .write("p/metadata.yaml", "title: A+B\ntimeLimitMs: 1000")
+        .c("p/correct.c", ADD)
+        .write("p/testcase_1.in", "1 2\n");
+    world
+        .c("p/generator.c", r#"printf("%d 1\n", atoi(argv[1]) % 10);"#)
+        .c("mine.c", &ADD.replace("a + b", "(a + b) % 10"));
+    world.expect("p mine.c", Ac);
+    world.judge("stress p mine.c --runs 20").exits(1).says("9 1");
+}
+
+#[test]
+fn an_imported_zip_is_ready_to_judge() {
+    let world = World::new();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(world.path("sum.zip")).unwrap());
+    for (name, text) in [("I.1", "1 2\n"), ("O.1", "3\n")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    world.judge("import sum.zip").exits(0);
+    world.c("a.c", ADD).expect("sum a.c", Ac);
+    world.judge("import sum.zip").exits(2);
+}

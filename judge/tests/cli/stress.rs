@@ -1,0 +1,135 @@
+//! Finding and shrinking counterexamples.
+
+use judge::model::Verdict::*;
+use serde_json::Value;
+
+use crate::world::World;
+
+/// Reads the numbers, and runs `fault` after each, which is `x`.
+fn summing(fault: &str) -> String {
+    format!(
+        r#"long n, x, sum = 0; scanf("%ld", &n); while (n-- > 0 && scanf("%ld", &x) == 1) {{ sum += x; {fault} }} printf("%ld\n", sum);"#
+    )
+}
+
+fn with_spec() -> World {
+    let world = World::new();
+    world.write(
+        "p/problem.toml",
+        "time_limit = '200ms'\nmemory_limit = '32MiB'\ninput = '''\nN: 1..50\na[N]: 0..1000\n'''",
+    );
+    world.c("p/submissions/accepted/a.c", &summing(""));
+    world
+}
+
+fn stress(world: &World, arguments: &str, status: i32) -> Value {
+    serde_json::from_str(
+        &world.judge(&format!("stress p a.c {arguments} --json -")).exits(status).stdout,
+    )
+    .unwrap()
+}
+
+#[test]
+fn each_kind_of_failure_shrinks_to_the_least_input_with_its_verdict() {
+    let world = with_spec();
+    for (fault, verdict) in [
+        ("sum++;", "WA"),
+        ("return 1;", "RE"),
+        ("burn(30000);", "TLE"),
+        ("touch(malloc(40 << 20), 40);", "MLE"),
+    ] {
+        world.c("a.c", &summing(&format!("if (x > 700 && n > 0) {{ {fault} }}")));
+        let found = &stress(&world, "--seed 1 --runs 500", 1)["counterexample"];
+        assert_eq!((&found["verdict"], &found["input"]), (&verdict.into(), &"2\n701 0\n".into()));
+    }
+}
+
+#[test]
+fn a_right_solution_survives_its_runs() {
+    let world = with_spec();
+    assert_eq!(
+        stress(world.c("a.c", &summing("")), "--runs 200", 0),
+        serde_json::json!({"version": 1, "runs": 200, "counterexample": null})
+    );
+    assert!(stress(&world, "--duration 200ms", 0)["runs"].as_u64() > Some(0));
+}
+
+#[test]
+fn one_seed_gives_one_counterexample_at_any_number_of_jobs() {
+    let world = with_spec();
+    world.c("a.c", &summing("if (sum % 97 == 13 && x % 5 == 2) sum++;"));
+    let found = [1, 2, 7].map(|jobs| stress(&world, &format!("--seed 5 --runs 5000 -j {jobs}"), 1));
+    assert!(found[0] == found[1] && found[0] == found[2], "{found:?}");
+}
+
+#[test]
+fn a_saved_counterexample_is_a_regression_case() {
+    let world = with_spec();
+    world
+        .c("a.c", &summing("if (x == 1000) sum--;"))
+        .judge("stress p a.c --seed 1 --runs 500 --save most")
+        .exits(1)
+        .says("999");
+    assert_eq!(
+        [world.read("p/tests/most.in"), world.read("p/tests/most.out")],
+        ["1\n1000\n", "1000\n"]
+    );
+    world.expect("p a.c", Wa);
+    world.judge("stress p a.c --save most").exits(2).says("--force");
+}
+
+#[test]
+fn a_generator_needs_no_spec_and_shrinks_only_under_a_validator() {
+    let world = with_spec();
+    world
+        .write("p/problem.toml", "")
+        .write("gen.sh", "echo 3; echo 5 $1 5")
+        .c("a.c", &summing("if (x > 11) sum++;"));
+    let found = &stress(&world, "--generator gen.sh --seed 10", 1)["counterexample"];
+    assert_eq!((&found["seed"], &found["input"]), (&12.into(), &"3\n5 12 5\n".into()));
+
+    world
+        .write("p/problem.toml", "[validator]\nprogram = 'v.sh'")
+        .write("p/v.sh", "read n && read -a a && ! read && [ ${#a[@]} = \"$n\" ]");
+    assert_eq!(
+        stress(&world, "--generator gen.sh --seed 500", 1)["counterexample"]["input"],
+        "1\n12\n"
+    );
+    world
+        .write("gen.sh", "echo 3; echo 99")
+        .judge("stress p a.c --generator gen.sh --runs 5")
+        .exits(2)
+        .says("not valid");
+}
+
+#[test]
+fn a_failing_reference_is_not_blamed_on_the_solution() {
+    let world = with_spec();
+    world.c("a.c", &summing("")).c("crashes.c", &summing("if (x > 700) return 1;"));
+    world
+        .judge("stress p a.c --reference crashes.c --runs 500")
+        .exits(2)
+        .says("the reference crashes.c fails")
+        .never_says("Counterexample");
+
+    world
+        .write(
+            "p/problem.toml",
+            "input = 'N: 1..1\\n'\n[checker]\nprogram = 'c.sh'".replace("\\n", ""),
+        )
+        .write("p/c.sh", "exit 1");
+    world.judge("stress p a.c --runs 5").exits(2).says("the reference");
+}
+
+#[test]
+fn a_checker_alone_is_enough() {
+    let world = World::new();
+    world
+        .write("p/problem.toml", "input = 'N: 1..1000'")
+        .c("a.c", r#"int n; scanf("%d", &n); printf("%d\n", n < 40 ? n : 0);"#);
+    world.judge("stress p a.c").exits(2).says("--reference");
+    world
+        .write("p/problem.toml", "input = 'N: 1..1000'\n[checker]\nprogram = 'c.sh'")
+        .write("p/c.sh", "cmp $1 $2");
+    assert_eq!(stress(&world, "--seed 1 --runs 500", 1)["counterexample"]["input"], "40\n");
+}

@@ -1,0 +1,4 @@
+//! The built-in comparison.
+
+mod cases;
+mod properties;

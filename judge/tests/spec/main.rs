@@ -1,0 +1,6 @@
+//! The input spec: parsing, validating, generating and shrinking.
+
+mod errors;
+mod examples;
+mod generate;
+mod shrink;
