@@ -162,15 +162,15 @@ fn folder_name(zip: &Path) -> PathBuf {
     PathBuf::from(if name.is_empty() { "imported" } else { name })
 }
 
-/// Outside a problem, a cargo package counts as the user's own, and its build script would run.
+/// Outside a problem, a cargo package counts as the user's own, and cargo would download for it.
 fn refuse_cargo_packages(root: &Path, problems: &[PathBuf]) -> Result<()> {
     let problems: HashSet<&Path> = problems.iter().map(PathBuf::as_path).collect();
     for entry in WalkDir::new(root).into_iter().filter_entry(|it| !problems.contains(it.path())) {
         let path = entry?.into_path();
         ensure!(
             !path.join("Cargo.toml").exists() || problems.contains(path.canonicalize()?.as_path()),
-            "it holds a cargo package beside its problems, whose build script would run \
-             unconfined; if you trust it, unpack it yourself"
+            "it holds a cargo package beside its problems, whose dependencies would be \
+             downloaded; if you trust it, unpack it yourself"
         );
     }
     Ok(())

@@ -1,0 +1,141 @@
+//! The contestant's workloads, in C++: editing, stress testing and an interactive problem.
+
+use std::{
+    path::Path,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Result, ensure};
+
+use crate::{
+    batch::bapctools,
+    contender::{Contender, Invocation, Role, set_up, write},
+    floor,
+};
+
+const GXX: &str = "g++ -O2 -std=gnu++20";
+const SUM: &str = include_str!("programs/sum.cpp");
+const ROUNDS: usize = 2000;
+
+pub fn edit(folder: &Path) -> Result<Vec<Contender>> {
+    for case in 0..3 {
+        write(folder, &format!("own/tests/{case}.in"), format!("3 2\n1 2 {case}\n2 3 5\n"))?;
+        write(folder, &format!("own/tests/{case}.out"), format!("{}\n", case + 5))?;
+    }
+    let home = folder.to_owned();
+    let save = move || {
+        let source = format!("{}// {:?}\n", include_str!("programs/paths.cpp"), Instant::now());
+        ["main.cpp", "package/submissions/accepted/main.cpp"]
+            .into_iter()
+            .try_for_each(|path| write(&home, path, &source))
+    };
+    let judge = Invocation::new(folder, "judge run own main.cpp", 1, "3 cases passed");
+    save()?;
+    judge.run()?;
+    wait_for_header(folder)?;
+
+    let oj = format!("sh -c '{GXX} main.cpp && oj test -d own/tests'");
+    let contenders = [
+        Some(Contender::judge(judge)),
+        Contender::peer(
+            "g++ alone",
+            "g++",
+            Invocation::new(folder, &format!("{GXX} main.cpp"), 0, ""),
+        ),
+        Contender::peer(
+            "g++ and oj",
+            "oj",
+            Invocation::new(folder, &oj, 1, "test success: 3 cases"),
+        ),
+        Contender::peer("BAPCtools", "bt", bapctools(folder, 3)?),
+    ];
+    Ok(contenders.into_iter().flatten().map(|contender| contender.after(save.clone())).collect())
+}
+
+/// The first build orders the precompiled header, which is then made in the background.
+fn wait_for_header(folder: &Path) -> Result<()> {
+    let is_made = || {
+        let mut files = walkdir::WalkDir::new(folder.join(".cache")).into_iter().flatten();
+        files.any(|file| {
+            file.path().ends_with("manifest") && file.path().with_file_name("data/bits").is_dir()
+        })
+    };
+    let began = Instant::now();
+    while !is_made() {
+        ensure!(began.elapsed() < Duration::from_secs(120), "no precompiled header was made");
+        thread::sleep(Duration::from_millis(200));
+    }
+    Ok(())
+}
+
+pub fn stress_by_generator(folder: &Path) -> Result<Vec<Contender>> {
+    let mut contenders =
+        stress(folder, "--generator generator.cpp", &["generator", "reference", "main"])?;
+    let line = format!(
+        "oj generate-input --hack-actual ./main --hack-expected ./reference -j {} ./generator",
+        thread::available_parallelism()?
+    );
+    let oj = Invocation { endless: true, ..Invocation::new(folder, &line, ROUNDS, "hack...") };
+    contenders.splice(1..1, Contender::peer("oj", "oj", oj));
+    Ok(contenders)
+}
+
+pub fn stress_by_spec(folder: &Path) -> Result<Vec<Contender>> {
+    write(folder, "own/problem.toml", "input = 'a b: 1..10^9'")?;
+    stress(folder, "", &["reference", "main"])
+}
+
+fn stress(folder: &Path, flags: &str, each_round: &'static [&str]) -> Result<Vec<Contender>> {
+    write(folder, "own/tests/1.in", "1 2\n")?;
+    for (name, source) in
+        [("main", SUM), ("reference", SUM), ("generator", include_str!("programs/generator.cpp"))]
+    {
+        compile(folder, name, source)?;
+    }
+    let line =
+        format!("judge stress own main.cpp --reference reference.cpp --runs {ROUNDS} {flags}");
+    let home = folder.to_owned();
+    let round = move |_| {
+        each_round.iter().try_for_each(|name| {
+            floor::spawn_and_wait(&home.join(name), &[], &home.join("own/tests/1.in"))
+        })
+    };
+    Ok(vec![
+        Contender::judge(Invocation::new(
+            folder,
+            &line,
+            1,
+            &format!("No counterexample after {ROUNDS} rounds"),
+        )),
+        Contender::floor(move || floor::on_all_cores(ROUNDS, &round)),
+    ])
+}
+
+pub fn interactive(folder: &Path) -> Result<Vec<Contender>> {
+    write(folder, "own/tests/1.in", "100000\n")?;
+    write(
+        folder,
+        "own/problem.toml",
+        "time_limit = '10s'\n[interactor]\nprogram = 'interactor.cpp'",
+    )?;
+    compile(folder, "main", include_str!("programs/echo.cpp"))?;
+    compile(folder, "own/interactor", include_str!("programs/interactor.cpp"))?;
+    let home = folder.to_owned();
+    let pipes = Contender::floor(move || {
+        floor::converse(
+            &home.join("main"),
+            &home.join("own/interactor"),
+            &home.join("own/tests/1.in"),
+        )
+    });
+    Ok(vec![
+        Contender::judge(Invocation::new(folder, "judge run own main.cpp", 1, "1 case passed")),
+        pipes.named("bare pipes", Role::Floor),
+    ])
+}
+
+fn compile(folder: &Path, name: &str, source: &str) -> Result<()> {
+    write(folder, &format!("{name}.cpp"), source)?;
+    set_up(folder, &format!("{GXX} -static {name}.cpp -o {name}"))
+}
