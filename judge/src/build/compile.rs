@@ -87,7 +87,7 @@ impl Builder {
             ("main_class", vec![main_class]),
         ];
         let mut program =
-            Program::standalone(&order.source.path, entry, layout.out().join("main"), content);
+            Program::standalone(&order.source.path, entry, layout.executable(), content);
         program.names = names;
         Ok(program.in_language(language, &compiler.tools, order.sanitize, values))
     }
@@ -161,7 +161,7 @@ impl<'a> Compiler<'a> {
         step.write.extend(shared);
         step.run(site.launcher, site.stop)?;
 
-        let executable = layout.out().join("main");
+        let executable = layout.executable();
         if self.language.run.is_none() && !executable.is_file() {
             return Err(CompileError("the compiler made no program".to_owned()).into());
         }
@@ -184,6 +184,10 @@ impl<'a> Layout<'a> {
 
     fn out(&self) -> PathBuf {
         self.folder.join("out")
+    }
+
+    pub fn executable(&self) -> PathBuf {
+        self.out().join("main")
     }
 
     /// The main source's folder within the copy.

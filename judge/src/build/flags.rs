@@ -9,6 +9,7 @@ use super::{
     CompileError, Site,
     compile::{Compiler, Layout},
     snapshot::Snapshot,
+    step::Step,
 };
 use crate::{
     cache::Key,
@@ -56,7 +57,7 @@ impl Compiler<'_> {
                 let (language, how) =
                     (&self.language.name, if flags.is_empty() { "" } else { " with sanitizers" });
                 Unavailable(format!(
-                    "the {language} toolchain cannot build even an empty program{how}:\n{}",
+                    "the {language} toolchain cannot build even a trivial program{how}:\n{}",
                     visible_lines(cause.0)
                 ))
             })?;
@@ -78,10 +79,21 @@ impl Compiler<'_> {
         snapshot.sources.push(name);
         let trial =
             Self { flags: [&self.flags, flags].concat(), tools: self.tools.clone(), ..*self };
-        let built = trial.run(&Layout::new(&snapshot, folder.clone()), site);
+        let layout = Layout::new(&snapshot, folder.clone());
+        let built = trial.run(&layout, site).and_then(|_| match self.language.run {
+            // Sanitizers need an environment of their own, and only their libraries are in doubt.
+            None if !flags
+                .iter()
+                .any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize")) =>
+            {
+                Step::new(vec![layout.executable().into()], &self.tools, &folder)
+                    .run(site.launcher, site.stop)
+            }
+            _ => Ok(()),
+        });
         let _ = remove_tree(&folder);
         match built {
-            Ok(_) => Ok(Ok(())),
+            Ok(()) => Ok(Ok(())),
             Err(error) => error.downcast().map(Err),
         }
     }

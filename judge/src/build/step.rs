@@ -103,8 +103,10 @@ pub fn environment(tools: &[Arc<Toolchain>]) -> Vec<(String, OsString)> {
     let own = tools.iter().filter_map(|tool| tool.program.parent()).map(Path::to_owned);
     let path =
         env::join_paths(own.chain(env::split_paths(SYSTEM_PATH))).unwrap_or(SYSTEM_PATH.into());
+    // A later value wins, and the first tool is the one that is started.
     tools
         .iter()
+        .rev()
         .flat_map(|tool| tool.environment.clone())
         .chain([("PATH".to_owned(), path)])
         .collect()

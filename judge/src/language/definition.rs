@@ -30,9 +30,9 @@ pub struct Language {
     pub file_name: Option<Template>,
     pub compile: Option<Template>,
     pub flags: Template,
-    /// Each is used if the toolchain can build `probe` with it.
+    /// Each is used if `probe` builds and runs with it.
     pub optional_flags: Vec<Template>,
-    /// The smallest program. If even this does not build, the toolchain is at fault.
+    /// A small program. If even this does not build, the toolchain is at fault.
     pub probe: String,
     /// Replace the optional flags under `--sanitize`.
     pub sanitize_flags: Option<Template>,

@@ -14,7 +14,7 @@ use std::{
     sync::{Arc, Mutex, PoisonError},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Template, Tool};
@@ -41,7 +41,8 @@ pub struct Toolchain {
 impl Toolchain {
     /// The first line that it prints of its version.
     pub fn version(&self) -> Option<String> {
-        let output = ask(&self.program, &self.version).ok()?;
+        let output =
+            question(&self.program, &self.version).envs(self.environment.clone()).output().ok()?;
         let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
         text.lines()
             .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning"))
@@ -108,16 +109,17 @@ impl Toolchains {
         let mut read: Vec<_> =
             installations.iter().flat_map(|folder| readable(folder, &tool)).collect();
         read.push(real);
+        let mut environment: Vec<_> =
+            located.variables.into_iter().map(|(name, value)| (name, value.into())).collect();
+        // Conda's wrapper scripts find the real program by this.
+        let conda = installations.iter().find(|folder| folder.join("conda-meta").is_dir());
+        environment.extend(conda.map(|folder| ("CONDA_PREFIX".to_owned(), folder.into())));
 
         Ok(Toolchain {
             stamp: Stamp::of(&program),
             program,
             read,
-            environment: located
-                .variables
-                .into_iter()
-                .map(|(name, value)| (name, value.into()))
-                .collect(),
+            environment,
             version: tool
                 .version
                 .unwrap_or(Template::try_from("--version".to_owned()).unwrap_or_default()),
@@ -151,7 +153,9 @@ impl Toolchains {
             return Ok(Some(located));
         }
 
-        let output = ask(shim, arguments)?;
+        let output = question(shim, arguments)
+            .output()
+            .with_context(|| format!("cannot start {}", shim.display()))?;
         if !output.status.success() {
             return Ok(None);
         }
@@ -171,11 +175,10 @@ impl Toolchains {
     }
 }
 
-fn ask(program: &Path, arguments: &Template) -> Result<std::process::Output> {
-    ensure!(program.is_absolute(), "{} is not an absolute path", program.display());
+fn question(program: &Path, arguments: &Template) -> Command {
     let mut command = Command::new(program);
     command.args(arguments.words()).current_dir("/").env("PWD", "/").stdin(Stdio::null());
-    command.output().with_context(|| format!("cannot start {}", program.display()))
+    command
 }
 
 /// Relative entries of the PATH are passed over: they could lead into a problem's folder.

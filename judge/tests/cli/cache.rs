@@ -132,7 +132,7 @@ fn the_precompiled_header_never_changes_a_programs_meaning() {
     }
     let world = World::adding();
     // `-H` makes the compiler list what it reads, with `!` before a precompiled header.
-    world.config("[languages.cpp]\nflags = '-std=gnu++11 -H'");
+    world.config("[languages.cpp]\nflags = '-O1 -std=gnu++11 -H'");
     let program = |first: &str, body: &str| {
         format!("{first}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
     };
@@ -152,6 +152,6 @@ fn the_precompiled_header_never_changes_a_programs_meaning() {
         program("#define _GLIBCXX_ASSERTIONS\n", "std::vector<int> v(1); v.reserve(9); v[5] = 1;"),
     );
     world
-        .config("[languages.cpp]\nflags = '-std=gnu++11 -H'\nsanitize_flags = ''")
+        .config("[languages.cpp]\nflags = '-O1 -std=gnu++11 -H'\nsanitize_flags = ''")
         .expect("p a.cpp", Re);
 }

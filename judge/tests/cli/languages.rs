@@ -203,7 +203,7 @@ fn a_toolchain_that_builds_nothing_is_not_a_compile_error() {
     world
         .judge("run p a.c")
         .exits(2)
-        .says("cannot build even an empty program")
+        .says("cannot build even a trivial program")
         .says("-fno-such-flag");
 }
 

@@ -136,8 +136,9 @@ impl Package<'_> {
                 && name != "sample"
                 && !by_name.contains_key(&*format!("{stem}.in"))
             {
-                let note = format!("{} is an answer without an input", entry.path.display());
-                findings.push(Finding::new("cases", Severity::Note, note));
+                // The other cases can be judged, but passing them is not passing the problem.
+                let message = format!("{} is an answer without an input", entry.path.display());
+                findings.push(Finding::new("cases", Severity::Failed, message));
             }
         }
         Ok(DataFolder { name, own, settings, items })
