@@ -10,7 +10,7 @@ use crate::{
 };
 
 const SUM: &str = include_str!("programs/sum.rs");
-const CHECKER: &str = include_str!("programs/checker.rs");
+const CHECKER: &str = include_str!("programs/checker.cpp");
 
 struct Batch {
     solution: &'static str,
@@ -67,7 +67,7 @@ impl Batch {
             Comparison::Text => ("", "--ignore-spaces"),
             Comparison::Reals => ("[compare]\nfloat_tolerance = 1e-6", "--error 1e-6"),
             Comparison::Checker => {
-                ("[checker]\nprogram = 'checker.rs'", "--judge-command ./checker")
+                ("[checker]\nprogram = 'checker.cpp'", "--judge-command ./checker")
             }
         };
         write(folder, "own/problem.toml", settings)?;
@@ -113,15 +113,12 @@ impl Batch {
     /// Given an argument, each program prints the answer file's spelling of its output.
     fn write_cases(&self, folder: &Path) -> Result<()> {
         write(folder, "main.rs", self.solution)?;
-        write(folder, "own/checker.rs", CHECKER)?;
-        for source in ["main.rs", "own/checker.rs"] {
-            set_up(
-                folder,
-                &format!(
-                    "rustc --edition 2021 -C opt-level=3 -C target-feature=+crt-static -C relocation-model=static {source}"
-                ),
-            )?;
-        }
+        write(folder, "own/checker.cpp", CHECKER)?;
+        set_up(
+            folder,
+            "rustc --edition 2021 -C opt-level=3 -C target-feature=+crt-static -C relocation-model=static main.rs",
+        )?;
+        set_up(folder, "g++ -O2 -static own/checker.cpp -o checker")?;
         for case in 0..self.cases {
             let input = format!("own/tests/{case}.in");
             write(folder, &input, format!("{} {}\n", case * 7919, 1_000_000 - case))?;
@@ -175,7 +172,7 @@ impl Batch {
         )?;
         write(folder, "package/submissions/accepted/main.rs", self.solution)?;
         if self.comparison == Comparison::Checker {
-            write(folder, "package/output_validator/main.rs", CHECKER)?;
+            write(folder, "package/output_validator/main.cpp", CHECKER)?;
         }
         bapctools(folder, self.cases)
     }

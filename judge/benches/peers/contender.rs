@@ -85,10 +85,10 @@ impl Invocation {
             }
         }
         let succeeded = child.wait()?.success() || self.endless;
-        let end = last[last.len().saturating_sub(15)..].join("\n");
+        let start = last[..last.len().min(15)].join("\n");
         ensure!(
             succeeded && seen >= *wanted,
-            "{:?} printed {words:?} {seen} times, not {wanted}:\n{end}",
+            "{:?} printed {words:?} {seen} times, of {wanted} wanted, or failed:\n{start}",
             self.words
         );
         Ok(())

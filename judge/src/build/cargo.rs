@@ -75,7 +75,8 @@ impl Builder {
                 words.map(OsString::from).into_iter().chain([target.clone().into(), "--".into()]),
             );
             step.command.extend(flags.iter().cloned().chain(["-Awarnings".into()]));
-            step.run(site.launcher, site.stop).map_err(|error| reword(error, &names, &snapshot))?;
+            step.run(site.launcher.get()?, site.stop)
+                .map_err(|error| reword(error, &names, &snapshot))?;
 
             let built = target.join("release").join(&binary.name);
             fs::copy(&built, folder.join("main"))
@@ -90,7 +91,7 @@ impl Builder {
         let executable = entry.folder().join("main");
         let mut program = Program::standalone(&order.source.path, entry, executable, content);
         program.names = names;
-        Ok(program.in_language(language, &compiler.tools, order.sanitize, Vec::new()))
+        Ok(program.in_language(language, &compiler.tools, &snapshot, order.sanitize, Vec::new()))
     }
 
     /// Cargo with no arguments yet, allowed its downloads and settings but not its credentials.

@@ -89,7 +89,7 @@ impl Builder {
         let mut program =
             Program::standalone(&order.source.path, entry, layout.executable(), content);
         program.names = names;
-        Ok(program.in_language(language, &compiler.tools, order.sanitize, values))
+        Ok(program.in_language(language, &compiler.tools, &snapshot, order.sanitize, values))
     }
 }
 
@@ -159,7 +159,7 @@ impl<'a> Compiler<'a> {
         );
         step.read.extend(header.iter().map(|header| header.entry.folder()));
         step.write.extend(shared);
-        step.run(site.launcher, site.stop)?;
+        step.run(site.launcher.get()?, site.stop)?;
 
         let executable = layout.executable();
         if self.language.run.is_none() && !executable.is_file() {

@@ -87,7 +87,7 @@ impl Compiler<'_> {
                 .any(|flag| flag.as_encoded_bytes().starts_with(b"-fsanitize")) =>
             {
                 Step::new(vec![layout.executable().into()], &self.tools, &folder)
-                    .run(site.launcher, site.stop)
+                    .run(site.launcher.get()?, site.stop)
             }
             _ => Ok(()),
         });

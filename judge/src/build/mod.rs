@@ -31,7 +31,7 @@ use crate::{
     config::Config,
     language::{Language, Languages, Table, Toolchain, Toolchains, Unavailable},
     problem::{Problem, Source},
-    sandbox::{Launcher, Stop},
+    sandbox::{LazyLauncher, Stop},
 };
 use snapshot::Snapshot;
 
@@ -73,7 +73,7 @@ impl Order {
 
 /// Where a build's commands run.
 pub struct Site<'a> {
-    pub launcher: &'a mut Launcher,
+    pub launcher: &'a mut LazyLauncher,
     pub stop: Stop<'a>,
     /// Called when the program turns out not to be cached.
     pub announce: &'a dyn Fn(),

@@ -8,9 +8,10 @@ use std::{
 };
 
 use anyhow::Result;
+use bstr::ByteSlice;
 use walkdir::WalkDir;
 
-use super::{names::Names, step};
+use super::{names::Names, snapshot::Snapshot, step};
 use crate::{
     cache::{Entry, Key},
     language::{Allowance, Language, Template, Toolchain},
@@ -66,7 +67,7 @@ impl Program {
             name: source.display().to_string(),
             identity: content,
             environment: Vec::new(),
-            access: Arc::new(Access { read: vec![entry.folder()], write: Vec::new() }),
+            access: Arc::new(Access { read: vec![entry.folder()], ..Access::default() }),
             out_of_memory: None,
             uncaught_error: None,
             sanitized: false,
@@ -86,6 +87,7 @@ impl Program {
         mut self,
         language: &Language,
         tools: &[Arc<Toolchain>],
+        snapshot: &Snapshot,
         sanitize: bool,
         values: Vec<(&'static str, Vec<OsString>)>,
     ) -> Self {
@@ -102,9 +104,23 @@ impl Program {
         let variables = own.map(|(name, value)| (name.as_str(), value.as_str())).chain(sanitizer);
         self.environment.extend(variables.map(|(name, value)| (name.to_owned(), value.into())));
         self.identity = Key::of(&(self.identity, language, runtime_version, &self.environment));
-        Arc::make_mut(&mut self.access)
-            .read
-            .extend(tools.iter().flat_map(|tool| tool.read.clone()));
+        let access = Arc::make_mut(&mut self.access);
+        let looks_around = snapshot
+            .files
+            .values()
+            .any(|file| ["/proc/", "/sys/"].iter().any(|it| file.bytes.contains_str(it)));
+        access.lean = language.run.is_none() && !self.sanitized && !looks_around;
+        // Machine code needs only the libraries of its toolchain.
+        let is_library = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"lib"))
+        };
+        let lean = access.lean;
+        access.read.extend(
+            tools
+                .iter()
+                .flat_map(|tool| tool.read.clone())
+                .filter(|path| !lean || is_library(path)),
+        );
         Self {
             out_of_memory: language.out_of_memory.clone(),
             uncaught_error: language.uncaught_error.clone(),

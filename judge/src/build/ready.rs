@@ -60,7 +60,7 @@ impl Builder {
                     &tools,
                     folder,
                 );
-                step.run(site.launcher, site.stop)
+                step.run(site.launcher.get()?, site.stop)
                     .map_err(|error| reword(error, &Names::default(), &snapshot))?;
             }
             let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);

@@ -57,7 +57,11 @@ impl Step {
             command: &self.command,
             environment: &self.environment,
             folder: Some(&self.folder),
-            access: &Arc::new(Access { read: self.read.clone(), write: self.write.clone() }),
+            access: &Arc::new(Access {
+                read: self.read.clone(),
+                write: self.write.clone(),
+                lean: false,
+            }),
             limits: Limits { time: self.time, ..LIMITS },
             tasks: TASKS,
             stdin: nothing.as_fd(),

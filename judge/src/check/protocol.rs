@@ -52,7 +52,7 @@ impl Checker {
             "checker",
             &ran.usage,
             &start_of(Some(ran.output))?,
-            runner.launcher()?.scratch(),
+            runner.first.get()?.scratch(),
             case,
         )?;
         Ok((ruling, ran.usage))

@@ -182,7 +182,7 @@ impl Examiner {
             record,
             stop,
         )?;
-        let feedback = runner.second_launcher()?.scratch();
+        let feedback = runner.second.get()?.scratch();
         let said = Checker { limits: invocation.limits, ..interactor.clone() }.rule(
             "interactor",
             &ran.interactor,

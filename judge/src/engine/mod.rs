@@ -180,6 +180,10 @@ impl Engine {
 
 impl Drop for Engine {
     fn drop(&mut self) {
+        for runner in self.runners.iter().map(locked) {
+            runner.first.dismiss();
+            runner.second.dismiss();
+        }
         locked(&self.programs).clear();
         self.cache.trim();
     }

@@ -62,7 +62,7 @@ impl<'e> Worker<'e> {
             let announce =
                 || engine.announce(&format!("compiling {}{how}", order.source.path.display()));
             let mut site = Site {
-                launcher: self.runner.launcher()?,
+                launcher: &mut self.runner.first,
                 stop: &|| engine.is_stopping(),
                 announce: &announce,
             };

@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{Invocation, Runner, dialogue::Dialogue, started};
+use super::{Invocation, Runner, dialogue::Dialogue};
 use crate::{
     model::{Speaker, Turn},
     sandbox::{Running, Stop, Usage, advance},
@@ -58,8 +58,7 @@ impl Runner {
         record: bool,
         stop: Stop<'_>,
     ) -> Result<Interaction> {
-        let [first, second] = &mut self.launchers;
-        let (first, second) = (started(first, self.confined)?, started(second, self.confined)?);
+        let (first, second) = (self.first.get()?, self.second.get()?);
         let prepared = (solution.prepare(first, None)?, interactor.prepare(second, None)?);
         let dialogue = Dialogue::default();
 

@@ -20,16 +20,17 @@ pub use interactive::{FirstToFail, Interaction};
 use crate::{
     build::Program,
     model::{Bytes, Limits},
-    sandbox::{Job, Launcher, Stop, Usage, disk_is_full, spool},
+    sandbox::{Job, Launcher, LazyLauncher, Stop, Usage, disk_is_full, spool},
 };
 
 /// Processes and threads that one program may have at once.
 pub const TASKS: usize = 256;
 
-/// One worker's launchers, started when first needed. An interactor gets the second.
+/// One worker's launchers.
 pub struct Runner {
-    confined: bool,
-    launchers: [Option<Launcher>; 2],
+    pub first: LazyLauncher,
+    /// For an interactor.
+    pub second: LazyLauncher,
 }
 
 /// A program with all that it is given, but for its standard streams.
@@ -123,16 +124,7 @@ struct Prepared<'a> {
 
 impl Runner {
     pub fn new(confined: bool) -> Self {
-        Self { confined, launchers: [None, None] }
-    }
-
-    pub fn launcher(&mut self) -> Result<&mut Launcher> {
-        started(&mut self.launchers[0], self.confined)
-    }
-
-    /// The launcher that an interactor runs in.
-    pub fn second_launcher(&mut self) -> Result<&mut Launcher> {
-        started(&mut self.launchers[1], self.confined)
+        Self { first: LazyLauncher::new(confined), second: LazyLauncher::new(confined) }
     }
 
     /// With no input, standard input is empty.
@@ -142,7 +134,7 @@ impl Runner {
         input: Option<&File>,
         stop: Stop<'_>,
     ) -> Result<Ran> {
-        let launcher = self.launcher()?;
+        let launcher = self.first.get()?;
         input.map_or(Ok(()), |mut input| input.rewind())?;
         let prepared = invocation.prepare(launcher, input)?;
         let empty;
@@ -174,13 +166,6 @@ impl Runner {
         output.rewind()?;
         Ok(Ran { usage, output, missing_output_file })
     }
-}
-
-fn started(slot: &mut Option<Launcher>, confined: bool) -> Result<&mut Launcher> {
-    Ok(match slot {
-        Some(launcher) => launcher,
-        None => slot.insert(Launcher::new(confined)?),
-    })
 }
 
 /// A copy of a file that a program left in its scratch folder, if there is one that can be read.

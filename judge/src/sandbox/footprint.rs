@@ -5,7 +5,8 @@ use std::{fs, io, ptr};
 
 use super::{confine::Pass, wire::MOST_FILES};
 
-const STRIPE: usize = 16 << 10;
+/// Narrower stripes save memory, but each costs time to make.
+const STRIPE: usize = 32 << 10;
 
 /// A fork leaves behind the pages that starting up touched. So this returns only in a fork, for
 /// which the original process waits.

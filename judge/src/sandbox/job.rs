@@ -44,6 +44,9 @@ pub fn passed_file(index: usize) -> String {
 pub struct Access {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
+    /// It is machine code that needs no compiler's or runtime's files, nor its own entry in /proc.
+    /// Each path that is granted adds to the cost of starting a program.
+    pub lean: bool,
 }
 
 /// Asked now and then while a program runs. True ends it with [`Cancelled`].

@@ -29,7 +29,7 @@ use crate::model::Bytes;
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-/// See `confine::enter` for why a ruleset wears out.
+/// See `confine::files::grant_own_entry` for why a ruleset wears out.
 const RULESET_USES: usize = 32;
 const RULESETS_KEPT: usize = 6;
 
@@ -162,11 +162,12 @@ impl Launcher {
             // One byte more, to tell output that fills the limit from output that passes it.
             file_bytes: job.limits.output.0 + 1,
             cpu_seconds: job.limits.time_before_kill().as_secs() + 2,
+            lean: job.access.lean,
         })
     }
 
     fn ruleset(&mut self, access: &Arc<Access>) -> Result<usize> {
-        self.rulesets.retain(|ruleset| ruleset.uses < RULESET_USES);
+        self.rulesets.retain(|ruleset| ruleset.access.lean || ruleset.uses < RULESET_USES);
         if let Some(index) =
             self.rulesets.iter().position(|ruleset| Arc::ptr_eq(&ruleset.access, access))
         {
@@ -177,6 +178,28 @@ impl Launcher {
         self.rulesets.truncate(RULESETS_KEPT - 1);
         self.rulesets.insert(0, Ruleset { access: access.clone(), file, uses: 1 });
         Ok(0)
+    }
+}
+
+/// A launcher that starts when it is first needed, which a run answered from the cache never does.
+pub struct LazyLauncher {
+    confined: bool,
+    started: Option<Launcher>,
+}
+
+impl LazyLauncher {
+    pub fn new(confined: bool) -> Self {
+        Self { confined, started: None }
+    }
+
+    pub fn get(&mut self) -> Result<&mut Launcher> {
+        let launcher = self.started.take().map_or_else(|| Launcher::new(self.confined), Ok)?;
+        Ok(self.started.insert(launcher))
+    }
+
+    /// Tells it to exit, without waiting as dropping it does. Several can then exit at once.
+    pub fn dismiss(&self) {
+        self.started.iter().for_each(|launcher| drop(launcher.socket.shutdown(Shutdown::Both)));
     }
 }
 

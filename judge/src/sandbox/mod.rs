@@ -31,7 +31,7 @@ mod wire;
 
 pub use confine::protection;
 pub use job::{Access, Blocked, Breach, Cancelled, Ending, Job, Stop, Usage, passed_file};
-pub use launcher::{Launcher, SYSTEM_PATH, own_executable};
+pub use launcher::{Launcher, LazyLauncher, SYSTEM_PATH, own_executable};
 pub use running::{Running, advance};
 pub use scratch::{disk_is_full, remove_tree};
 pub use server::{LAUNCHER_ARGUMENT, serve};

@@ -50,7 +50,7 @@ impl Spawner {
             process::chdir(&start.folder)?;
             apply_limits(start)?;
             if let Some(ruleset) = &ruleset {
-                confine::enter(ruleset.as_fd())?;
+                confine::enter(ruleset.as_fd(), start.lean)?;
             }
             // SAFETY: the target descriptors are reserved, and both arrays end with a null pointer.
             unsafe {

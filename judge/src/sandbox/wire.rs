@@ -45,6 +45,8 @@ pub struct Start {
     pub stack_bytes: u64,
     pub file_bytes: u64,
     pub cpu_seconds: u64,
+    /// See `Access::lean`.
+    pub lean: bool,
 }
 
 /// The answer to `Start`; the error is an errno.

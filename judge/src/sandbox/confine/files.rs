@@ -23,25 +23,29 @@ use crate::sandbox::Access;
 
 const ABI_USED: ABI = ABI::V6;
 
-/// What any program needs to start. People's own work lives elsewhere, even under /usr/src.
+/// What any program may need, to start or to call another. People's own work lives elsewhere.
 const SYSTEM: &[&str] = &[
     "/bin",
     "/lib",
     "/lib64",
     "/usr/bin",
-    "/usr/include",
     "/usr/lib",
     "/usr/lib64",
-    "/usr/libexec",
-    "/usr/share",
-    "/usr/local/bin",
-    "/usr/local/include",
     "/usr/local/lib",
     "/nix/store",
     "/dev/random",
     "/dev/urandom",
     "/dev/zero",
     "/etc/ld.so.cache",
+];
+
+/// What compilers and runtimes need besides.
+const TOOLS: &[&str] = &[
+    "/usr/include",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
     "/etc/localtime",
     "/proc/cpuinfo",
     "/proc/meminfo",
@@ -52,12 +56,12 @@ const SYSTEM: &[&str] = &[
 /// Distributions move the settings of these runtimes into /etc, under names that carry a version.
 const RUNTIME_SETTINGS: &[&str] = &["java", "python", "pypy", "clang", "crypto-policies"];
 
-static READABLE: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
+static FOR_TOOLS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     let settings = fs::read_dir("/etc").into_iter().flatten().flatten().filter(|entry| {
         let name = entry.file_name();
         RUNTIME_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
     });
-    SYSTEM.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
+    TOOLS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
 });
 
 pub fn landlock_version() -> i64 {
@@ -77,7 +81,9 @@ pub fn ruleset(access: &Access, scratch: &Path) -> Result<OwnedFd> {
         | AccessFs::RemoveFile
         | AccessFs::RemoveDir
         | AccessFs::Refer;
-    let readable = READABLE.iter().chain(&access.read).map(|path| (path.as_path(), read));
+    let for_tools = if access.lean { &[] } else { FOR_TOOLS.as_slice() };
+    let own = for_tools.iter().chain(&access.read).map(PathBuf::as_path);
+    let readable = SYSTEM.iter().map(Path::new).chain(own).map(|path| (path, read));
     let writable =
         access.write.iter().map(PathBuf::as_path).chain([scratch, Path::new("/dev/null")]);
 
@@ -95,10 +101,20 @@ pub fn ruleset(access: &Access, scratch: &Path) -> Result<OwnedFd> {
     Option::from(ruleset).context("Landlock is not available")
 }
 
-/// Runs between `vfork` and `exec`. Runtimes read their own entry in /proc, which only exists by
-/// now; the rest of /proc would show other processes' command lines. Each run thus leaves a dead
-/// rule in the ruleset, so a ruleset should not be reused for ever.
-pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
+/// Runs between `vfork` and `exec`.
+pub fn enter(ruleset: BorrowedFd<'_>, lean: bool) -> io::Result<()> {
+    if !lean {
+        grant_own_entry(ruleset)?;
+    }
+    // SAFETY: the call takes no pointers.
+    checked(unsafe { libc::syscall(libc::SYS_landlock_restrict_self, ruleset.as_raw_fd(), 0) })
+        .map(drop)
+}
+
+/// Runtimes read their own entry in /proc, which only exists by now; the rest of /proc would show
+/// other processes' command lines. Each run thus leaves a dead rule in the ruleset, so a ruleset
+/// should not be reused for ever.
+fn grant_own_entry(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     #[repr(C, packed)]
     struct PathBeneathRule {
         rights: u64,
@@ -109,10 +125,9 @@ pub fn enter(ruleset: BorrowedFd<'_>) -> io::Result<()> {
     let own_entry = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let rights = BitFlags::bits(AccessFs::ReadFile | AccessFs::ReadDir);
     let rule = PathBeneathRule { rights, folder: own_entry.as_raw_fd() };
-    let ruleset = ruleset.as_raw_fd();
     // SAFETY: the rule has the kernel's layout and outlives the call.
-    unsafe {
-        checked(libc::syscall(libc::SYS_landlock_add_rule, ruleset, PATH_BENEATH, &rule, 0))?;
-        checked(libc::syscall(libc::SYS_landlock_restrict_self, ruleset, 0)).map(drop)
-    }
+    checked(unsafe {
+        libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0)
+    })
+    .map(drop)
 }

@@ -27,7 +27,7 @@ pub fn ruleset(_: &Access, _scratch: &Path) -> Result<OwnedFd> {
     Err(refusal())
 }
 
-pub fn enter(_ruleset: BorrowedFd<'_>) -> io::Result<()> {
+pub fn enter(_ruleset: BorrowedFd<'_>, _lean: bool) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
