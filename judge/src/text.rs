@@ -27,12 +27,16 @@ pub fn clean(bytes: &[u8]) -> Vec<u8> {
 /// [`clean`] as a stream. Returns whether it changed anything.
 pub fn copy_clean(reader: impl Read, mut writer: impl Write) -> io::Result<bool> {
     let mut reader = BufReader::with_capacity(64 << 10, reader);
-    if Encoding::for_bom(reader.fill_buf()?).is_some() {
+    if has_byte_order_mark(reader.fill_buf()?) {
         let mut marked = Vec::new();
         reader.read_to_end(&mut marked)?;
         return unix_lines(UTF_8.decode(&marked).0.as_bytes(), &mut writer).map(|_| true);
     }
     unix_lines(reader, &mut writer)
+}
+
+pub fn has_byte_order_mark(start: &[u8]) -> bool {
+    Encoding::for_bom(start).is_some()
 }
 
 fn unix_lines(mut reader: impl BufRead, writer: &mut impl Write) -> io::Result<bool> {

@@ -18,14 +18,32 @@ const GXX: &str = "g++ -O2 -std=gnu++20";
 const SUM: &str = include_str!("programs/sum.cpp");
 const ROUNDS: usize = 2000;
 
-pub fn edit(folder: &Path) -> Result<Vec<Contender>> {
+pub fn edit_sum(folder: &Path) -> Result<Vec<Contender>> {
+    edit(folder, SUM.replace("iostream", "bits/stdc++.h"))
+}
+
+pub fn edit_paths(folder: &Path) -> Result<Vec<Contender>> {
+    edit(folder, include_str!("programs/paths.cpp").to_owned())
+}
+
+/// The case suits both programs: 3 + 2 is also the length of its path.
+fn edit(folder: &Path, source: String) -> Result<Vec<Contender>> {
     for case in 0..3 {
-        write(folder, &format!("own/tests/{case}.in"), format!("3 2\n1 2 {case}\n2 3 5\n"))?;
-        write(folder, &format!("own/tests/{case}.out"), format!("{}\n", case + 5))?;
+        write(
+            folder,
+            &format!("own/tests/{case}.in"),
+            format!("3 2\n1 2 {case}\n2 3 {}\n", 5 - case),
+        )?;
+        write(folder, &format!("own/tests/{case}.out"), "5\n")?;
     }
+    write(folder, "header/all.h", "#include <bits/stdc++.h>\n")?;
+    std::fs::create_dir(folder.join("header/bits"))?;
+    set_up(folder, &format!("{GXX} -x c++-header header/all.h -o header/bits/stdc++.h.gch"))?;
+    let floor =
+        Invocation::new(folder, &format!("{GXX} -I header -static -fuse-ld=gold main.cpp"), 0, "");
     let home = folder.to_owned();
     let save = move || {
-        let source = format!("{}// {:?}\n", include_str!("programs/paths.cpp"), Instant::now());
+        let source = format!("{source}// {:?}\n", Instant::now());
         ["main.cpp", "package/submissions/accepted/main.cpp"]
             .into_iter()
             .try_for_each(|path| write(&home, path, &source))
@@ -49,6 +67,7 @@ pub fn edit(folder: &Path) -> Result<Vec<Contender>> {
             Invocation::new(folder, &oj, 1, "test success: 3 cases"),
         ),
         Contender::peer("BAPCtools", "bt", bapctools(folder, 3)?),
+        Contender::peer("floor", "ld.gold", floor).map(|it| it.named("floor", Role::Floor)),
     ];
     Ok(contenders.into_iter().flatten().map(|contender| contender.after(save.clone())).collect())
 }
@@ -72,12 +91,18 @@ fn wait_for_header(folder: &Path) -> Result<()> {
 pub fn stress_by_generator(folder: &Path) -> Result<Vec<Contender>> {
     let mut contenders =
         stress(folder, "--generator generator.cpp", &["generator", "reference", "main"])?;
-    let line = format!(
-        "oj generate-input --hack-actual ./main --hack-expected ./reference -j {} ./generator",
-        thread::available_parallelism()?
-    );
-    let oj = Invocation { endless: true, ..Invocation::new(folder, &line, ROUNDS, "hack...") };
-    contenders.splice(1..1, Contender::peer("oj", "oj", oj));
+    let oj = |name, jobs: &str| {
+        let line = format!(
+            "oj generate-input --hack-actual ./main --hack-expected ./reference {jobs} ./generator"
+        );
+        Contender::peer(
+            name,
+            "oj",
+            Invocation { endless: true, ..Invocation::new(folder, &line, ROUNDS, "hack...") },
+        )
+    };
+    let all_cores = format!("-j {}", thread::available_parallelism()?);
+    contenders.splice(1..1, oj("oj", &all_cores).into_iter().chain(oj("oj without -j", "")));
     Ok(contenders)
 }
 

@@ -67,6 +67,10 @@ impl Examiner {
         self.interactor.is_some() || !self.checkers.is_empty()
     }
 
+    pub fn rules(&self, case: &Case) -> Rules {
+        case.compare.unwrap_or(self.compare)
+    }
+
     /// How a solution is started on a case.
     pub fn invocation<'a>(
         &'a self,
@@ -139,8 +143,7 @@ impl Examiner {
         };
         let mut ruling = Ruling::new(Verdict::Ac, "");
         if !self.passes_answer() {
-            let rules = case.compare.as_ref().unwrap_or(&self.compare);
-            let compared = compare::compare(rules, answer, output)
+            let compared = compare::compare(&self.rules(case), answer, output)
                 .with_context(|| format!("cannot read the answer of {}", case.name))?;
             if let Some(mismatch) = compared {
                 ruling = Ruling {

@@ -12,7 +12,7 @@ use crate::{
     compare::{self, Layout, Rules, Tolerance},
     model::Status,
     report::{self, safe_lines, style},
-    run::{open_text, spooled},
+    run::{open_to_compare, spooled},
 };
 
 pub fn compare(args: &Compare) -> Result<Status> {
@@ -24,9 +24,8 @@ pub fn compare(args: &Compare) -> Result<Status> {
     let tolerance =
         args.float_tolerance.map(|bound| Tolerance { absolute: bound, relative: bound });
     let rules = Rules { layout, tolerance, ignore_case: args.ignore_case };
-    let raw = layout == Layout::Exact;
     let Some(mismatch) =
-        compare::compare(&rules, open(&args.expected, raw)?, open(&args.actual, raw)?)?
+        compare::compare(&rules, open(&args.expected, layout)?, open(&args.actual, layout)?)?
     else {
         say(format!("{0}AC{0:#}", style::GOOD));
         return Ok(Status::AsExpected);
@@ -45,9 +44,10 @@ pub fn compare(args: &Compare) -> Result<Status> {
 }
 
 /// A pipe is copied first, since showing a difference means going back to it.
-fn open(path: &Path, raw: bool) -> Result<File> {
+fn open(path: &Path, layout: Layout) -> Result<File> {
+    let raw = layout == Layout::Exact;
     let copied = match path {
-        _ if path.is_file() => return open_text(path, raw),
+        _ if path.is_file() => return open_to_compare(path, raw, layout),
         _ if path == Path::new("-") => spooled(io::stdin(), raw),
         _ => File::open(path).and_then(|pipe| spooled(pipe, raw)),
     };

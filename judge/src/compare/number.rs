@@ -14,6 +14,32 @@ impl Tolerance {
         let error = (actual - expected).abs();
         error <= self.absolute || error <= self.relative * expected.abs()
     }
+
+    /// The lengths of two plain decimals whose `common` first bytes already put them within the
+    /// tolerance. Most reals are settled so, without being parsed.
+    #[inline]
+    pub(super) fn agrees_in_decimals(
+        self,
+        expected: &[u8],
+        actual: &[u8],
+        common: usize,
+    ) -> Option<(usize, usize)> {
+        /// What two numbers differ by at most, if they share this many decimals.
+        const BOUNDS: [f64; 10] = [1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
+        let digits = |bytes: &[u8]| bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let shared = expected[..common].strip_prefix(b"-").unwrap_or(&expected[..common]);
+        // Six digits leave a double precise enough that parsing would say the same.
+        let whole @ 1..=6 = digits(shared) else { return None };
+        let decimals = shared[whole..]
+            .strip_prefix(b".")
+            .filter(|decimals| digits(decimals) == decimals.len())?;
+        let length = |token: &[u8]| {
+            Some(common + digits(&token[common..]))
+                .filter(|&end| token.get(end).copied().is_some_and(is_space))
+        };
+        (BOUNDS[decimals.len().min(9)] <= self.absolute)
+            .then(|| length(expected).zip(length(actual)))?
+    }
 }
 
 /// The value and length of the token that starts `bytes`, if it is a number and ends inside them.

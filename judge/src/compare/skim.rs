@@ -29,7 +29,7 @@ pub fn matching(rules: &Rules, spacing: Spacing, expected: &[u8], actual: &[u8])
         let piece = match spaces {
             None => None,
             Some(_) if in_gap => matching_gap(spacing, wanted, got),
-            Some(_) => matching_token(rules, wanted, got),
+            Some(_) => matching_token(rules, wanted, got, same.len() - start),
         };
         let Some((wanted_length, got_length)) = piece else {
             return (expected.len() - wanted.len(), actual.len() - got.len());
@@ -52,7 +52,17 @@ fn matching_gap(spacing: Spacing, expected: &[u8], actual: &[u8]) -> Option<(usi
 }
 
 #[inline]
-fn matching_token(rules: &Rules, expected: &[u8], actual: &[u8]) -> Option<(usize, usize)> {
+fn matching_token(
+    rules: &Rules,
+    expected: &[u8],
+    actual: &[u8],
+    common: usize,
+) -> Option<(usize, usize)> {
+    if let Some(lengths) =
+        rules.tolerance.and_then(|tolerance| tolerance.agrees_in_decimals(expected, actual, common))
+    {
+        return Some(lengths);
+    }
     if let Some(tolerance) = rules.tolerance
         && let Some((wanted, wanted_length)) = number::parse(expected)
     {

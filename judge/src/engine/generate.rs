@@ -16,7 +16,7 @@ use crate::{
     check::Examiner,
     model::Limits,
     problem::{Case, Maker, Problem, Recipe},
-    run::{Data, Invocation, copy_data},
+    run::{Invocation, copy_data, sealed_copy},
 };
 
 /// A file in the cache, which stays there while this is held.
@@ -118,10 +118,10 @@ impl Worker<'_> {
         let streams = (&problem.input_file, &problem.output_file);
         let key = Key::of(&("answer", input, reference.identity, streams, &case.solution_args));
         let answer = self.make(problem, &case.name, key, |worker| {
-            let data = Data::read(&case.input, None, problem.raw_data, false)?;
+            let input = sealed_copy(&case.input, problem.raw_data)?;
             let invocation =
                 examiner.invocation(&reference, reference_limits(problem, &reference), &case);
-            let output = worker.output_of(&invocation, Some(&data.input))?;
+            let output = worker.output_of(&invocation, Some(&input))?;
             output.map_err(|fault| {
                 anyhow!("the reference {} failed on {}: {fault}", reference.name, case.name)
             })

@@ -15,7 +15,7 @@ use crate::{
     language::Unavailable,
     model::{Finding, Severity},
     problem::{Case, Maker, Problem, Recipe},
-    run::Data,
+    run::{Data, open_to_compare, sealed_copy},
     text::count,
 };
 
@@ -65,12 +65,15 @@ impl Prepared {
     }
 
     pub fn data(&self, case: &Case) -> Result<Data> {
-        Data::read(
-            &case.input,
-            case.answer.as_deref(),
-            self.problem.raw_data,
-            self.examiner.passes_answer(),
-        )
+        let (raw, examiner) = (self.problem.raw_data, &self.examiner);
+        let open_answer = |path| match examiner.passes_answer() {
+            true => sealed_copy(path, raw),
+            false => open_to_compare(path, raw, examiner.rules(case).layout),
+        };
+        Ok(Data {
+            input: sealed_copy(&case.input, raw)?,
+            answer: case.answer.as_deref().map(open_answer).transpose()?,
+        })
     }
 
     /// Moves these cases to the front. A solution that fails one of them is not run on the rest.

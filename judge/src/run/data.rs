@@ -3,12 +3,14 @@
 use std::{
     fs::File,
     io::{self, Read, Seek, Write},
+    os::unix::fs::FileExt,
     path::Path,
 };
 
 use anyhow::{Context, Result};
 
 use crate::{
+    compare::Layout,
     sandbox::{seal, spool},
     text,
 };
@@ -20,37 +22,32 @@ pub struct Data {
     pub answer: Option<File>,
 }
 
-impl Data {
-    /// An answer that no program will be given is read in place where it can be.
-    pub fn read(
-        input: &Path,
-        answer: Option<&Path>,
-        raw: bool,
-        answer_is_passed: bool,
-    ) -> Result<Self> {
-        let open_answer = if answer_is_passed { sealed_copy } else { open_text };
-        Ok(Self {
-            input: sealed_copy(input, raw)?,
-            answer: answer.map(|path| open_answer(path, raw)).transpose()?,
-        })
-    }
-}
-
 pub fn sealed(bytes: &[u8]) -> Result<File> {
     fill(|spool| spool.write_all(bytes)).context("cannot make room for a case")
 }
 
-/// The file itself if it is `raw` or clean already, else a cleaned copy.
-pub fn open_text(path: &Path, raw: bool) -> Result<File> {
+/// For the comparator: the file itself if cleaning would change nothing that matters, else a
+/// cleaned copy.
+pub fn open_to_compare(path: &Path, raw: bool, layout: Layout) -> Result<File> {
     let open_if_clean = || {
         let mut file = File::open(path)?;
-        let is_clean = raw || !text::copy_clean(&file, io::sink())?;
-        file.rewind().map(|()| is_clean.then_some(file))
+        let is_clean = match layout {
+            _ if raw => true,
+            Layout::Lines | Layout::Tokens => {
+                let mut start = [0; 3];
+                let length = file.read_at(&mut start, 0)?;
+                !text::has_byte_order_mark(&start[..length])
+            }
+            Layout::Exact | Layout::Boj => {
+                !text::copy_clean(&file, io::sink())? && file.rewind().is_ok()
+            }
+        };
+        io::Result::Ok(is_clean.then_some(file))
     };
     open_if_clean().with_context(|| cannot_read(path))?.map_or_else(|| sealed_copy(path, raw), Ok)
 }
 
-fn sealed_copy(path: &Path, raw: bool) -> Result<File> {
+pub fn sealed_copy(path: &Path, raw: bool) -> Result<File> {
     File::open(path).and_then(|file| spooled(file, raw)).with_context(|| cannot_read(path))
 }
 

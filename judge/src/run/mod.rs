@@ -14,7 +14,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-pub use data::{Data, copy_data, open_text, sealed, spooled};
+pub use data::{Data, copy_data, open_to_compare, sealed, sealed_copy, spooled};
 pub use interactive::{FirstToFail, Interaction};
 
 use crate::{

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
 use super::inputs::contents;
-use crate::{draft::draft_beside, problem::Problem, run::open_text};
+use crate::{draft::draft_beside, problem::Problem, run::sealed_copy};
 
 /// Where a case will go. Choosing it first spares the work when the name is refused.
 pub struct Slot {
@@ -100,7 +100,7 @@ impl Slot {
             })
         };
         let matches = |path: &Path| {
-            open_text(path, problem.raw_data)
+            sealed_copy(path, problem.raw_data)
                 .and_then(|file| contents(&file))
                 .is_ok_and(|stored| stored == input)
         };

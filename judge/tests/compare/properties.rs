@@ -116,6 +116,17 @@ fn read_sizes() -> impl Strategy<Value = [Vec<usize>; 2]> {
 fn token_pair() -> impl Strategy<Value = [Vec<u8>; 2]> {
     const KIN: &[&[&[u8]]] = &[
         &[b"1", b"1.0", b"+1.", b"1.001", b"10e-1", b".1E1", b"01", b"1e", b"12"],
+        &[
+            b"-2.5004",
+            b"-2.50049",
+            b"-2.500",
+            b"-2.5019",
+            b"-2.5004e1",
+            b"-2.5004x",
+            b"-2.5004.1",
+            b"-2.9",
+            b"-2.",
+        ],
         &[b"0", b"-0", b"0e999", b"1e-999", b".", b"0x0"],
         &[b"yes", b"YES", b"Yes", b"ye"],
         &[b"inf", b"INF", b"nan", b"1e999", b"1E999", b"2e999"],
