@@ -23,6 +23,8 @@ use crate::{
     model::Status,
     report::{safe_lines, style},
     sandbox::{self, Cancelled, LAUNCHER_ARGUMENT},
+    text::visible,
+    workflow::roster,
 };
 
 pub fn main() -> ExitCode {
@@ -86,5 +88,5 @@ fn note(text: &str) -> String {
 }
 
 fn shown(path: &std::path::Path) -> String {
-    safe_lines(&crate::text::visible(path.as_os_str().as_encoded_bytes()))
+    safe_lines(&visible(roster::plain(path.to_owned()).as_os_str().as_encoded_bytes()))
 }

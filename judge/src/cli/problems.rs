@@ -46,7 +46,7 @@ pub fn listen(args: &Listen) -> Result<Status> {
     scaffold::starter(template.as_deref())?;
     let listener = listen::listen(args.port)?;
     say(format!(
-        "Listening on {BOLD}127.0.0.1:{}{BOLD:#}. Open a problem or a contest, and click Competitive Companion. Ctrl-C stops.",
+        "Listening on {BOLD}127.0.0.1:{}{BOLD:#}. Ctrl-C stops.\nOpen a problem or a contest, and click Competitive Companion.",
         listener.port
     ));
     while !is_signalled() {

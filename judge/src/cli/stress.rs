@@ -9,7 +9,7 @@ use std::{
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{args::Stress, note, say, shown, warn};
+use super::{args::Stress, note, say, setup::is_signalled, shown, warn};
 use crate::{
     build::CompileError,
     config::Config,
@@ -41,6 +41,7 @@ pub fn stress(args: &Stress) -> Result<Status> {
         if args.json.as_deref().is_some_and(Target::is_stdout) { warn } else { say };
     let plan = Plan {
         solution: args.solution.order(problem::find_solution(&args.source, &problem)?, &problem),
+        reference_may_be_slow: args.reference.is_some(),
         // Small, so that it is easy to retype and fits the `int` that a generator reads it into.
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
         runs: args.runs.map(Into::into),
@@ -105,7 +106,7 @@ pub fn stress(args: &Stress) -> Result<Status> {
             print(format!("{DIM}To keep it:{DIM:#} {}", again(args, found.seed, keep)));
         }
     }
-    Ok(Status::Failed)
+    Ok(if is_signalled() { Status::Interrupted } else { Status::Failed })
 }
 
 fn load(args: &Stress) -> Result<Problem> {

@@ -23,9 +23,7 @@ const CONTEXT: usize = 2;
 
 pub fn write(page: &mut Page, diff: &Diff) {
     page.wrapped(
-        Line::styled(BOLD, format!("line {}, column {}", diff.line, diff.column))
-            .and(EXPECTED, "  - expected")
-            .and(ACTUAL, "  + output"),
+        Line::styled(BOLD, "diff").and(EXPECTED, "  - expected").and(ACTUAL, "  + output"),
     );
     listing(page, rows(diff));
 }

@@ -130,13 +130,10 @@ pub fn for_verify(paths: &[PathBuf], overrides: Overrides) -> Result<Vec<Listing
     if roots.is_empty() {
         roots = problem::find_here()?;
     }
-    for root in roots.iter_mut().filter(|root| *root != Path::new(".")) {
-        *root = root.strip_prefix(".").unwrap_or(root).to_owned();
-    }
     let mut seen = HashSet::new();
     roots.retain(|root| seen.insert(root.canonicalize().unwrap_or(root.clone())));
 
-    Ok(list(roots.into_iter().map(|root| (root, ())).collect(), overrides, |problem, ()| {
+    Ok(list(roots.into_iter().map(|root| (plain(root), ())).collect(), overrides, |problem, ()| {
         let is_submitted =
             |source: &&Source| problem.submissions.iter().any(|it| it.source.path == source.path);
         let reference = problem.reference.iter().filter(|source| !is_submitted(source));
@@ -185,7 +182,7 @@ fn list<T>(
     roots.into_iter().map(listing).collect()
 }
 
-/// The reference, or else the one source that lies beside the cases.
+/// The reference, or else the source that lies beside the cases: the only one, or `main`.
 pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Nominee> {
     if let Some(reference) = &problem.reference {
         return Ok(unlabelled(problem, reference));
@@ -202,13 +199,26 @@ pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Nomi
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
         languages.of_file(path).is_some() && !is_hidden && !helpers.contains(&path.file_name())
     };
-    match &files.map(|file| file.path()).filter(is_candidate).collect::<Vec<_>>()[..] {
+    let mut sources: Vec<_> = files.map(|file| plain(file.path())).filter(is_candidate).collect();
+    if sources.len() > 1 {
+        sources
+            .retain(|path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")));
+    }
+    match &sources[..] {
         [only] => Ok(unlabelled(problem, &problem::find_solution(only, problem)?)),
         _ => bail!(
             "{0} has no reference, so name the solution to judge: judge run {0} SOLUTION",
             problem.root.display()
         ),
     }
+}
+
+/// Without a leading `./`.
+pub fn plain(path: PathBuf) -> PathBuf {
+    path.strip_prefix(".")
+        .ok()
+        .filter(|rest| !rest.as_os_str().is_empty())
+        .map_or(path.clone(), Path::to_owned)
 }
 
 fn unlabelled(problem: &Problem, source: &Source) -> Nominee {

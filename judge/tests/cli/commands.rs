@@ -20,6 +20,7 @@ fn a_problem_or_a_solution_may_be_left_out() {
     for arguments in ["sum", "sum.c", "problems/sum sum.c", "loose/main.c", "loose"] {
         world.expect(arguments, Ac);
     }
+    world.write("loose/slow.sh", "echo 4").expect("loose", Ac);
     assert_eq!(world.results("run").0.results.len(), 2);
     Output::of(world.command("run").current_dir(world.path("problems/twin/tests")))
         .exits(0)

@@ -122,6 +122,16 @@ fn a_failing_reference_is_not_blamed_on_the_solution() {
 }
 
 #[test]
+fn a_slow_reference_is_left_out_on_large_inputs() {
+    let world = with_spec();
+    world.c("a.c", &summing("")).c("slow.c", &summing("if (n > 45) burn(30000);"));
+    world
+        .judge("stress p a.c --reference slow.c --seed 1 --runs 150 -j 1")
+        .exits(0)
+        .says("the reference is too slow");
+}
+
+#[test]
 fn a_checker_alone_is_enough() {
     let world = World::new();
     world

@@ -32,6 +32,8 @@ const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Plan {
     pub solution: Order,
+    /// The reference is the user's, and need not meet the problem's time limit.
+    pub reference_may_be_slow: bool,
     pub seed: u64,
     pub runs: Option<usize>,
     pub duration: Option<Duration>,
@@ -80,7 +82,7 @@ pub fn stress(engine: &Engine, problem: Problem, plan: &Plan) -> Result<Outcome>
     let prepared = engine.prepare(problem, &|_| false)?.sound()?;
     let problem = &prepared.problem;
     let mut worker = engine.worker();
-    let bench = Bench::new(&mut worker, &prepared, plan.solution.clone())?;
+    let bench = Bench::new(&mut worker, &prepared, plan)?;
     let generators =
         problem.generators.iter().map(|source| worker.build_for(problem, "generator", source));
     let generators = generators.collect::<Result<Vec<_>>>()?;

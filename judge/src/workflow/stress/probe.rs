@@ -8,6 +8,7 @@ use std::{
 
 use anyhow::{Result, anyhow, bail};
 
+use super::Plan;
 use crate::{
     build::Order,
     compare,
@@ -55,13 +56,19 @@ enum Answer {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(worker: &mut Worker<'_>, prepared: &'a Prepared, solution: Order) -> Result<Self> {
+    pub fn new(worker: &mut Worker<'_>, prepared: &'a Prepared, plan: &Plan) -> Result<Self> {
         let problem = &prepared.problem;
         let mut reference = None;
         if let Some(source) = &problem.reference {
             worker.build_for(problem, "reference", source)?;
             let built = worker.contestant(prepared, Order::plain(source, problem))?;
-            let time = (built.limits.time * 2).max(Duration::from_secs(2));
+            // Waiting for a brute force on a large input would cost thousands of small rounds.
+            let time = if plan.reference_may_be_slow {
+                problem.limits.time
+            } else {
+                built.limits.time * 2
+            };
+            let time = time.max(Duration::from_secs(1));
             let limits = Limits {
                 time,
                 memory: built.limits.memory.max(problem.helper_limits.memory),
@@ -71,7 +78,7 @@ impl<'a> Bench<'a> {
         }
         Ok(Self {
             prepared,
-            solution: worker.contestant(prepared, solution)?,
+            solution: worker.contestant(prepared, plan.solution.clone())?,
             validation: Validation::new(worker, problem)?,
             case: problem.unstored_case("counterexample"),
             reference,
@@ -167,7 +174,8 @@ impl<'a> Bench<'a> {
                 if matches!(fault.verdict, Verdict::Tle | Verdict::Mle)
                     && (1..size).contains(&answered) =>
             {
-                self.too_large.fetch_min(size, Ordering::Relaxed);
+                // Well below this size, since each further try would be as long a wait.
+                self.too_large.fetch_min((size / 4).max(answered + 1), Ordering::Relaxed);
                 Answer::Unknown
             }
             Err(fault) => Answer::ReferenceFailed(fault.to_string()),

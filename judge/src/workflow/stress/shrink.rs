@@ -1,14 +1,18 @@
 //! Makes a failing input smaller, keeping it valid and keeping its verdict.
 
-use std::time::{Duration, Instant};
+use std::{
+    sync::atomic::{AtomicUsize, Ordering},
+    time::{Duration, Instant},
+};
 
 use anyhow::Result;
 
 use super::probe::{Bench, Failure, Probed};
 use crate::{
     engine::{Contestant, Engine, survive},
-    model::{Bytes, Limits, Verdict},
+    model::{Bytes, CaseResult, Limits, Verdict},
     run::{Data, sealed},
+    sandbox::Cancelled,
     spec::{self, Probe},
 };
 
@@ -19,6 +23,7 @@ const BUDGET_FOR_TLE: Duration = Duration::from_secs(1);
 /// An endless loop shows just as well under a limit this short.
 const SHORT_LIMIT: Duration = Duration::from_millis(40);
 
+/// An interruption ends the shrinking but keeps what it had reached.
 pub fn shrink(
     engine: &Engine,
     bench: &Bench<'_>,
@@ -34,7 +39,7 @@ pub fn shrink(
         let (smaller, finished) = search(engine, bench, &bench.solution, &found, BUDGET)?;
         notes.extend(
             (!finished)
-                .then(|| "shrinking ran out of time, so a smaller input may fail too".to_owned()),
+                .then(|| "shrinking was cut short, so a smaller input may fail too".to_owned()),
         );
         smaller.unwrap_or(found)
     };
@@ -43,14 +48,16 @@ pub fn shrink(
         input: sealed(&failure.input)?,
         answer: Some(sealed(failure.answer.as_deref().unwrap_or_default())?),
     };
-    engine.worker().explain(
+    match engine.worker().explain(
         &bench.solution,
         &bench.case,
         &data,
         &mut failure.result,
         failure.has_unplaced_crash,
-    )?;
-    Ok(failure)
+    ) {
+        Err(error) if !error.is::<Cancelled>() => Err(error),
+        _ => Ok(failure),
+    }
 }
 
 /// Shrinks under a short limit, and keeps the result if it is TLE under the real one too.
@@ -65,18 +72,22 @@ fn shrink_timeout(
     let hurried = Contestant { problem, order: order.clone(), program: program.clone(), limits };
     // A small input cannot be slow by its size, so its search is worth seeing through.
     let budget = if found.input.len() < 4096 { BUDGET / 2 } else { BUDGET_FOR_TLE };
-    if let (Some(smaller), _) = search(engine, bench, &hurried, &found, budget)? {
-        match bench.probe(&mut engine.worker(), smaller.input, None, &|| false)? {
-            Probed::Failed(confirmed) if confirmed.result.verdict == Verdict::Tle => {
-                return Ok(*confirmed);
-            }
-            _ => notes.push(
-                "the input was not shrunk: smaller ones are slow too, but not over the limit"
+    let (smaller, finished) = search(engine, bench, &hurried, &found, budget)?;
+    if finished && smaller.is_none() {
+        return Ok(found);
+    }
+    match smaller.map(|smaller| bench.probe(&mut engine.worker(), smaller.input, None, &|| false)) {
+        Some(Ok(Probed::Failed(confirmed))) if confirmed.result.verdict == Verdict::Tle => {
+            Ok(*confirmed)
+        }
+        _ => {
+            notes.push(
+                "the input was not shrunk: the smaller ones tried were within the time limit"
                     .to_owned(),
-            ),
+            );
+            Ok(found)
         }
     }
-    Ok(found)
 }
 
 /// The smallest failure found, if any was smaller, and whether the search came to its end.
@@ -96,31 +107,14 @@ fn search(
         }
         let size = best.as_ref().unwrap_or(found).input.len();
         engine.announce(&format!("found {verdict}; shrinking, now {}", Bytes(size as u64)));
-        let first = std::sync::atomic::AtomicUsize::new(usize::MAX);
-        let numbered: Vec<_> = candidates.iter().enumerate().collect();
-        let failures = engine.map(&numbered, |worker, &(index, candidate)| {
-            let is_late = || index > first.load(std::sync::atomic::Ordering::Relaxed);
-            // An input that is not valid could keep either program busy until its limit.
-            if is_late()
-                || bench.validation.objection(worker, &bench.case, &sealed(candidate)?)?.is_some()
-            {
-                return Ok(None);
+        let (index, failure) = match first_to_fail(engine, bench, solution, verdict, candidates) {
+            Ok(Some(failed)) => failed,
+            Ok(None) => return Ok(Probe::AllPass),
+            Err(error) if error.is::<Cancelled>() => {
+                finished = false;
+                return Ok(Probe::Stop);
             }
-            // A candidate that the reference fails on is no use, but spoils nothing.
-            match bench.probe(worker, candidate.clone(), Some(solution), &is_late) {
-                Ok(Probed::Failed(failure))
-                    if failure.result.verdict == verdict
-                        && (verdict != Verdict::Tle || failure.result.killed) =>
-                {
-                    first.fetch_min(index, std::sync::atomic::Ordering::Relaxed);
-                    Ok(Some((index, *failure)))
-                }
-                _ if is_late() => Ok(None),
-                other => survive(other).map(|_| None),
-            }
-        })?;
-        let Some((index, failure)) = failures.into_iter().flatten().next() else {
-            return Ok(Probe::AllPass);
+            Err(error) => return Err(error),
         };
         best = Some(failure);
         Ok(Probe::Fails(index))
@@ -130,4 +124,39 @@ fn search(
         None => spec::shrink_text(&found.input, &mut oracle)?,
     };
     Ok((best.filter(|best| best.input == smallest), finished))
+}
+
+/// Tries the candidates side by side, and returns the first in their order that keeps the verdict.
+fn first_to_fail(
+    engine: &Engine,
+    bench: &Bench<'_>,
+    solution: &Contestant<'_>,
+    verdict: Verdict,
+    candidates: &[Vec<u8>],
+) -> Result<Option<(usize, Failure)>> {
+    let first = AtomicUsize::new(usize::MAX);
+    let numbered: Vec<_> = candidates.iter().enumerate().collect();
+    let failures = engine.map(&numbered, |worker, &(index, candidate)| {
+        let is_late = || index > first.load(Ordering::Relaxed);
+        // An input that is not valid could keep either program busy until its limit.
+        if is_late()
+            || bench.validation.objection(worker, &bench.case, &sealed(candidate)?)?.is_some()
+        {
+            return Ok(None);
+        }
+        // A near miss might pass on the next run.
+        let keeps_verdict = |result: &CaseResult| {
+            result.verdict == verdict && (verdict != Verdict::Tle || result.killed)
+        };
+        match bench.probe(worker, candidate.clone(), Some(solution), &is_late) {
+            Ok(Probed::Failed(failure)) if keeps_verdict(&failure.result) => {
+                first.fetch_min(index, Ordering::Relaxed);
+                Ok(Some((index, *failure)))
+            }
+            _ if is_late() => Ok(None),
+            // A candidate that the reference fails on is no use, but spoils nothing.
+            other => survive(other).map(|_| None),
+        }
+    })?;
+    Ok(failures.into_iter().flatten().next())
 }
