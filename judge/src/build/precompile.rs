@@ -24,7 +24,7 @@ use super::{
 use crate::{
     cache::{Cache, Entry, Key},
     config::Config,
-    sandbox::{Launcher, own_executable},
+    sandbox::{Launcher, close_inherited, own_executable},
 };
 
 /// The first argument that turns the `judge` binary into the maker of a header.
@@ -95,6 +95,8 @@ impl Compiler<'_> {
 /// The body of the process that makes a header.
 pub fn precompile(request: &str) -> Result<()> {
     let Request { key, header, step, confined } = serde_json::from_str(request)?;
+    // Whoever started the judge may be waiting for a pipe to close.
+    close_inherited()?;
     rustix::process::nice(19)?;
     let cache = Cache::open(&Cache::location()?, Config::load()?.cache_size)?;
     cache.entry(key)?.fill(|folder| {

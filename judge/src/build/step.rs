@@ -76,9 +76,11 @@ impl Step {
         }
         let message = String::from_utf8_lossy(&usage.stderr_head).into_owned();
         // The compiler has removed its files by now, so a disk that was full has some room again.
+        // A linker that maps its output meets a full disk as a bus error.
         let mut folders = self.write.iter().map(PathBuf::as_path).chain([launcher.scratch()]);
-        let blames_disk =
-            ["No space left", "quota exceeded"].iter().any(|words| message.contains(words));
+        let blames_disk = ["No space left", "quota exceeded", "Bus error", "SIGBUS"]
+            .iter()
+            .any(|words| message.contains(words));
         let margin = if blames_disk { LIMITS.output } else { Bytes::kib(64) };
         if let Some(folder) = folders.find(|folder| disk_is_full(folder, margin)) {
             bail!("cannot compile: the disk that holds {} is full", folder.display());

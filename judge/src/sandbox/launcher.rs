@@ -206,7 +206,11 @@ impl LazyLauncher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
+        // In cleaning up, the launcher may make a call that nobody will now answer. With no
+        // listener that call fails, and what it could not remove is removed here.
+        self.guard = None;
         let _ = self.process.wait();
+        let _ = scratch::remove_tree(self.scratch());
     }
 }
 

@@ -34,5 +34,5 @@ pub use job::{Access, Blocked, Breach, Cancelled, Ending, Job, Stop, Usage, pass
 pub use launcher::{Launcher, LazyLauncher, SYSTEM_PATH, own_executable};
 pub use running::{Running, advance};
 pub use scratch::{disk_is_full, remove_tree};
-pub use server::{LAUNCHER_ARGUMENT, serve};
+pub use server::{LAUNCHER_ARGUMENT, close_inherited, serve};
 pub use spool::{seal, spool};

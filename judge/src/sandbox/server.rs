@@ -50,6 +50,7 @@ pub fn serve() -> ! {
 fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     // Its own session keeps the terminal's signals away, so that it outlives the judge to clean up.
     process::setsid()?;
+    close_inherited()?;
     reserve_low_descriptors()?;
     reset_signals();
     // One byte, not zero: only that also stops a core from being piped to a crash reporter.
@@ -72,9 +73,8 @@ fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     Ok(spawner)
 }
 
-/// Closes whatever the judge inherited, and fills the numbers that programs get their files at, so
-/// that moving a received file into place never overwrites another.
-fn reserve_low_descriptors() -> io::Result<()> {
+/// Closes all but the standard streams. Call it first thing in a process.
+pub fn close_inherited() -> io::Result<()> {
     let open: Vec<i32> = fs::read_dir("/dev/fd")?
         .filter_map(|e| e.ok()?.file_name().to_str()?.parse().ok())
         .collect();
@@ -82,6 +82,12 @@ fn reserve_low_descriptors() -> io::Result<()> {
         // SAFETY: no Rust value owns these.
         unsafe { libc::close(descriptor) };
     }
+    Ok(())
+}
+
+/// Fills the numbers that programs get their files at, so that moving a received file into place
+/// never overwrites another.
+fn reserve_low_descriptors() -> io::Result<()> {
     for _ in 3..MOST_FILES {
         let _ = rustix::io::fcntl_dupfd_cloexec(rustix::stdio::stderr(), 3)?.into_raw_fd();
     }

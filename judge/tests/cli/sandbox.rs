@@ -196,6 +196,20 @@ fn scratch_is_writable_clean_and_limited() {
 }
 
 #[test]
+fn a_folder_that_it_locked_is_removed_all_the_same() {
+    let world = World::adding();
+    world
+        .c(
+            "a.c",
+            &format!(
+                r#"mkdir("locked", 0300); creat("locked/file", 0); mkdir("shut", 0500); {ADD}"#
+            ),
+        )
+        .results("run p a.c");
+    assert_eq!(world.outside("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
 fn processes_are_bounded_in_number() {
     let forks = |count: u32| {
         format!(
