@@ -23,7 +23,7 @@ use super::{
     compile::{Compiler, reword},
     names::Names,
     program::content_of,
-    snapshot::{Snapshot, files_under, real},
+    snapshot::{Snapshot, files_under, make_executable, real},
     step::Step,
 };
 use crate::{cache::Key, language::Language, problem::CargoBinary, text};
@@ -81,10 +81,7 @@ impl Builder {
             let built = target.join("release").join(&binary.name);
             fs::copy(&built, folder.join("main"))
                 .with_context(|| format!("cannot copy {}", built.display()))?;
-            fs::set_permissions(
-                folder.join("main"),
-                std::os::unix::fs::PermissionsExt::from_mode(0o755),
-            )?;
+            make_executable(&folder.join("main"))?;
             Ok((content_of(folder)?, Vec::new()))
         })?;
 

@@ -1,7 +1,8 @@
 //! Builds a snapshot by the commands of its language.
 
 use std::{
-    ffi::OsString,
+    collections::BTreeSet,
+    ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
     sync::Arc,
@@ -15,7 +16,7 @@ use super::{
     Builder, CompileError, Order, Program, Site,
     names::Names,
     program::content_of,
-    snapshot::{Snapshot, files_under},
+    snapshot::{Snapshot, files_under, make_executable},
     step::Step,
 };
 use crate::{
@@ -32,7 +33,7 @@ pub(super) struct Inputs<'a> {
     pub files: Key,
     pub language: &'a Language,
     pub flags: &'a [OsString],
-    pub tools: Vec<(&'a std::ffi::OsStr, Option<Stamp>)>,
+    pub tools: Vec<(&'a OsStr, Option<Stamp>)>,
     /// An unconfined compiler may have read anything.
     pub confined: bool,
 }
@@ -165,8 +166,7 @@ impl<'a> Compiler<'a> {
         if self.language.run.is_none() && !executable.is_file() {
             return Err(CompileError("the compiler made no program".to_owned()).into());
         }
-        let _ =
-            fs::set_permissions(executable, std::os::unix::fs::PermissionsExt::from_mode(0o755));
+        let _ = make_executable(&executable);
         let mut read = take_dependencies(&layout.folder);
         read.extend(header.into_iter().flat_map(|header| header.read));
         Ok(read)
@@ -213,7 +213,7 @@ fn name_main(snapshot: &mut Snapshot, language: &Language) -> OsString {
 
 /// Reads and removes the Makefile rules (`*.d`) in which compilers and linkers list what they read.
 pub(super) fn take_dependencies(folder: &Path) -> Vec<PathBuf> {
-    let mut read = std::collections::BTreeSet::new();
+    let mut read = BTreeSet::new();
     for rules in files_under(folder)
         .filter(|file| file.extension().is_some_and(|it| it == "d"))
         .collect::<Vec<_>>()

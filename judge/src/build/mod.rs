@@ -1,12 +1,13 @@
 //! From a source to a program that is ready to run.
 //!
 //! No compiler ever sees the user's folders. The files that make up a program are gathered first
-//! (`snapshot`), hashed, and copied into a cache entry, and the confined compiler works on that
+//! (`gather`), hashed, and copied into a cache entry, and the confined compiler works on that
 //! copy. So the key covers exactly the bytes that were compiled, and an answer is out of reach.
 
 mod cargo;
 mod compile;
 mod flags;
+mod gather;
 mod names;
 mod precompile;
 mod program;
@@ -33,7 +34,7 @@ use crate::{
     problem::{Problem, Source},
     sandbox::{LazyLauncher, Stop},
 };
-use snapshot::Snapshot;
+use gather::gather;
 
 pub struct Builder {
     cache: Cache,
@@ -104,9 +105,7 @@ impl Builder {
         };
         match &source.cargo {
             Some(binary) => self.build_with_cargo(binary, language, order, site),
-            None => {
-                self.compile(Snapshot::of(source, language, &self.include)?, language, order, site)
-            }
+            None => self.compile(gather(source, language, &self.include)?, language, order, site),
         }
     }
 
@@ -116,7 +115,7 @@ impl Builder {
             let languages = self.languages(None).ok()?;
             match (&source.cargo, self.language_of(source, &languages).ok()??) {
                 (Some(binary), _) => cargo::snapshot(binary).ok(),
-                (None, language) => Snapshot::of(source, language, &self.include).ok(),
+                (None, language) => gather(source, language, &self.include).ok(),
             }
         };
         let files = gathered().into_iter().flat_map(|snapshot| snapshot.files.into_values());
@@ -147,8 +146,8 @@ impl Builder {
     ) -> Result<Option<&'a Language>> {
         let language = match &source.language {
             Some(name) => Some(languages.named(name)?),
-            None if source.path.is_dir() => Some(snapshot::language_of_folder(source, languages)?),
-            None => snapshot::language_of_file(&source.path, languages)?,
+            None if source.path.is_dir() => Some(gather::language_of_folder(source, languages)?),
+            None => gather::language_of_file(&source.path, languages)?,
         };
         let preferred = language.and_then(|language| language.prefer.as_deref());
         match preferred.map(|name| languages.named(name)).transpose()? {

@@ -6,9 +6,11 @@
 
 use std::{
     ffi::OsString,
+    fs,
     os::unix::process::CommandExt,
     path::PathBuf,
     process::{Command, Stdio},
+    thread,
 };
 
 use anyhow::{Context, Result};
@@ -87,7 +89,7 @@ impl Compiler<'_> {
         if let Ok(mut maker) =
             maker.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
         {
-            std::thread::spawn(move || maker.wait());
+            thread::spawn(move || maker.wait());
         }
     }
 }
@@ -100,8 +102,8 @@ pub fn precompile(request: &str) -> Result<()> {
     rustix::process::nice(19)?;
     let cache = Cache::open(&Cache::location()?, Config::load()?.cache_size)?;
     cache.entry(key)?.fill(|folder| {
-        std::fs::create_dir_all(folder.join(&header).parent().context("the header has no name")?)?;
-        std::fs::write(folder.join(WRAPPER), format!("#include <{header}>\n"))?;
+        fs::create_dir_all(folder.join(&header).parent().context("the header has no name")?)?;
+        fs::write(folder.join(WRAPPER), format!("#include <{header}>\n"))?;
         // Whoever deletes the cache meanwhile has no use for the header.
         match step.run(&mut Launcher::new(confined)?, &|| !folder.exists()) {
             Err(error) if error.is::<CompileError>() => Ok((false, Vec::new())),

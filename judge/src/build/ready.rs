@@ -1,6 +1,6 @@
 //! Programs that have no language: executables, and folders with their own `build` and `run` scripts.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{env, fs::File, io::Read, path::Path, sync::Arc};
 
 use anyhow::{Context, Result};
 
@@ -9,10 +9,10 @@ use super::{
     compile::reword,
     names::Names,
     program::content_of,
-    snapshot::{Snapshot, files_under, real},
+    snapshot::{Snapshot, files_under, make_executable, real},
     step::{Step, environment},
 };
-use crate::{cache::Key, language::Unavailable, problem::Source};
+use crate::{cache::Key, language::Unavailable, problem::Source, sandbox::SYSTEM_PATH};
 
 /// ELF, Mach-O, a Mach-O for several processors, and a script.
 const EXECUTABLE_STARTS: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"#!"];
@@ -63,8 +63,7 @@ impl Builder {
                 step.run(site.launcher.get()?, site.stop)
                     .map_err(|error| reword(error, &Names::default(), &snapshot))?;
             }
-            let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-            std::fs::set_permissions(&run, executable)
+            make_executable(&run)
                 .map_err(|_| CompileError("`build` left no `run` to start".to_owned()))?;
             Ok((content_of(folder)?, Vec::new()))
         })?;
@@ -72,7 +71,7 @@ impl Builder {
 
         let mut program = Program::standalone(&source.path, entry, run, content);
         program.environment = environment(&tools);
-        std::sync::Arc::make_mut(&mut program.access)
+        Arc::make_mut(&mut program.access)
             .read
             .extend(tools.iter().flat_map(|tool| tool.read.clone()));
         Ok(program)
@@ -95,9 +94,8 @@ fn check_executable(path: &Path) -> Result<()> {
     let start = String::from_utf8_lossy(&start);
     let line =
         start.strip_prefix("#!").and_then(|script| script.lines().next()).unwrap_or_default();
-    let is_installed = |name: &str| {
-        std::env::split_paths(crate::sandbox::SYSTEM_PATH).any(|folder| folder.join(name).is_file())
-    };
+    let is_installed =
+        |name: &str| env::split_paths(SYSTEM_PATH).any(|folder| folder.join(name).is_file());
     // `/usr/bin/env` is only the way to the interpreter that follows it.
     let mut words =
         line.split_whitespace().filter(|word| !word.ends_with("/env") && !word.starts_with('-'));

@@ -51,7 +51,7 @@ impl Judged {
 }
 
 /// A ruling, with what it rests on.
-struct Finding {
+struct Outcome {
     ruling: Ruling,
     usage: Usage,
     /// Shown where there is no diff.
@@ -96,7 +96,7 @@ impl Examiner {
         record: bool,
         stop: Stop<'_>,
     ) -> Result<Judged> {
-        let finding = match &self.interactor {
+        let outcome = match &self.interactor {
             Some(interactor) => {
                 self.interact(runner, solution, interactor, (case, data), record, stop)?
             }
@@ -105,7 +105,7 @@ impl Examiner {
                     runner.run(solution, Some(&data.input), stop)?;
                 let missing = missing_output(solution, missing_output_file);
                 match fault(&usage, solution.limits, solution.program).or(missing) {
-                    Some(ruling) => Finding {
+                    Some(ruling) => Outcome {
                         ruling,
                         usage,
                         output: None,
@@ -115,7 +115,7 @@ impl Examiner {
                     None => {
                         let (ruling, helper_stderr) =
                             self.check(runner, case, data, &output, stop)?;
-                        Finding {
+                        Outcome {
                             ruling,
                             usage,
                             output: Some(output),
@@ -126,7 +126,7 @@ impl Examiner {
                 }
             }
         };
-        finding.write_up(solution, case, data)
+        outcome.write_up(solution, case, data)
     }
 
     /// Rules on an output alone. With JE comes the end of the checker's stderr.
@@ -174,7 +174,7 @@ impl Examiner {
         (case, data): (&Case, &Data),
         record: bool,
         stop: Stop<'_>,
-    ) -> Result<Finding> {
+    ) -> Result<Outcome> {
         let answer =
             data.answer.as_ref().map_or_else(|| sealed(&[]), |answer| Ok(answer.try_clone()?))?;
         let invocation = interactor.as_interactor(case, &data.input, &answer, solution.limits);
@@ -233,7 +233,7 @@ impl Examiner {
             killed: ran.solution.killed && ran.first_to_fail != Some(FirstToFail::Interactor),
             ..ran.solution
         };
-        Ok(Finding { ruling, usage, output: None, helper_stderr, dialogue: ran.dialogue })
+        Ok(Outcome { ruling, usage, output: None, helper_stderr, dialogue: ran.dialogue })
     }
 }
 
@@ -242,7 +242,7 @@ const FLUSH: &str =
 const READ_REPLIES: &str =
     "after each line, flush the output and read the reply before writing the next";
 
-impl Finding {
+impl Outcome {
     fn write_up(self, solution: &Invocation<'_>, case: &Case, data: &Data) -> Result<Judged> {
         let Self { mut ruling, usage, output, helper_stderr, dialogue } = self;
         let (passed, limits) = (ruling.verdict == Verdict::Ac, solution.limits);

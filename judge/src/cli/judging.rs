@@ -1,5 +1,7 @@
 //! `run`, `verify` and `report`.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::args::{Judging, Report, Reports, Run, Verify};
@@ -75,7 +77,7 @@ impl Judging {
 }
 
 impl Reports {
-    pub fn files(&self) -> impl Iterator<Item = (Format, &std::path::Path)> {
+    pub fn files(&self) -> impl Iterator<Item = (Format, &Path)> {
         let files =
             [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)];
         files.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))

@@ -12,7 +12,7 @@ mod stress;
 mod try_out;
 mod watch;
 
-use std::{env, io::Write, process::ExitCode};
+use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
@@ -74,12 +74,12 @@ fn complain(error: &anyhow::Error) -> Status {
 }
 
 /// Prints a line that may be styled. A closed pipe is no reason to stop, or to change the exit status.
-fn say(line: impl std::fmt::Display) {
+fn say(line: impl Display) {
     let _ = writeln!(anstream::stdout(), "{line}");
 }
 
 /// [`say`] on stderr.
-fn warn(line: impl std::fmt::Display) {
+fn warn(line: impl Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
 }
 
@@ -87,6 +87,6 @@ fn note(text: &str) -> String {
     format!("{0}note:{0:#} {1}", style::WARNING, safe_lines(text))
 }
 
-fn shown(path: &std::path::Path) -> String {
+fn shown(path: &Path) -> String {
     safe_lines(&visible(roster::plain(path.to_owned()).as_os_str().as_encoded_bytes()))
 }

@@ -82,10 +82,7 @@ pub fn stress(args: &Stress) -> Result<Status> {
     let Some(found) = counterexample else { return Ok(Status::AsExpected) };
     match slot {
         Some(slot) => {
-            let answer = found
-                .answer
-                .as_deref()
-                .or((!problem.checkers.is_empty() || problem.interactor.is_some()).then_some(&[]));
+            let answer = found.answer.as_deref().or(problem.judges().next().map(|_| &[][..]));
             ensure!(
                 answer.is_some(),
                 "the reference is too slow to answer this input, so it was not saved; --json holds it"
@@ -119,11 +116,7 @@ fn load(args: &Stress) -> Result<Problem> {
     problem.reference = reference.or(problem.reference);
     if let Some(generator) = generator {
         // It may use the package's testlib.h, but is not built with the solutions' grader.
-        let include = problem
-            .validators
-            .iter()
-            .chain(&problem.checkers)
-            .flat_map(|helper| helper.source.include.clone());
+        let include = problem.helpers().flat_map(|helper| helper.include.clone());
         problem.generators =
             vec![Source { include: include.collect(), overlay: None, ..generator }];
     }

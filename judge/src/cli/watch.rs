@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    io::{IsTerminal, stdout},
+    io::{IsTerminal, Write, stdout},
     sync::{Arc, atomic::Ordering},
 };
 
@@ -39,8 +39,7 @@ pub fn watch(args: &Run) -> Result<Status> {
     let mut last_failures = BTreeSet::new();
     loop {
         if stdout().is_terminal() {
-            print!("{CLEAR_SCREEN}");
-            let _ = std::io::Write::flush(&mut stdout());
+            let _ = write!(stdout(), "{CLEAR_SCREEN}").and_then(|()| stdout().flush());
         }
         match round(args, &mut watch, &last_failures) {
             Err(error) if error.is::<Cancelled>() => {}

@@ -1,6 +1,6 @@
 //! Remembers results by the content of all that decides them.
 
-use std::{collections::HashMap, fs::File};
+use std::{collections::HashMap, ffi::OsStr, fs::File, path::Path};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -12,6 +12,7 @@ use crate::{
     compare,
     model::{CaseResult, Limits, Verdict},
     problem::{Case, Protocol},
+    sandbox::own_executable,
 };
 
 /// A case's content, whatever its name.
@@ -27,13 +28,13 @@ impl Fingerprint {
         struct Content<'a> {
             files: Vec<Key>,
             has_answer: bool,
-            copied_names: Vec<Option<&'a std::ffi::OsStr>>,
+            copied_names: Vec<Option<&'a OsStr>>,
             compare: Option<compare::Rules>,
             args: [&'a [String]; 3],
             full_points: Option<f64>,
         }
         let stamps = stamps(case);
-        let hash = |path: &std::path::Path| {
+        let hash = |path: &Path| {
             File::open(path)
                 .and_then(Key::of_reader)
                 .with_context(|| format!("cannot read {}", path.display()))
@@ -68,7 +69,16 @@ impl Prepared {
         let examiner = &self.examiner;
         let checkers: Vec<_> = examiner.checkers.iter().map(identity).collect();
         let streams = (&examiner.input_file, &examiner.output_file, self.problem.raw_data);
-        Key::of(&(examiner.compare, checkers, examiner.interactor.as_ref().map(identity), streams))
+        // Two builds under one version number almost never have the same size, and hashing the
+        // whole judge would take longer than a cached run does.
+        let judge = own_executable().ok().and_then(|path| Stamp::of(&path)).map(|stamp| stamp.size);
+        Key::of(&(
+            judge,
+            examiner.compare,
+            checkers,
+            examiner.interactor.as_ref().map(identity),
+            streams,
+        ))
     }
 }
 

@@ -4,6 +4,7 @@
 mod contest;
 mod derive;
 mod generate;
+mod heat;
 mod memo;
 mod needs;
 mod pins;
@@ -12,7 +13,7 @@ mod tally;
 mod worker;
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     num::NonZero,
     sync::{
         Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock,
@@ -171,7 +172,7 @@ impl Engine {
 
     /// Builds ahead, on all workers. A build that fails does so again for whoever needs it.
     pub fn build_all(&self, orders: impl IntoIterator<Item = Order>) -> Result<()> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         let orders: Vec<_> =
             orders.into_iter().filter(|order| seen.insert(order.clone())).collect();
         self.map(&orders, |worker, order| survive(worker.build(order))).map(drop)

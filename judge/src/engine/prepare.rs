@@ -14,7 +14,7 @@ use crate::{
     check::{Checker, Examiner},
     language::Unavailable,
     model::{Finding, Severity},
-    problem::{Case, Maker, Problem, Recipe},
+    problem::{Case, Problem, Recipe},
     run::{Data, open_to_compare, sealed_copy},
     text::count,
 };
@@ -53,14 +53,12 @@ impl Prepared {
             problem.recipes.iter().filter(|recipe| wanted(&recipe.name)).collect();
         let lacks_answers = !recipes.is_empty()
             || problem.cases.iter().any(|case| case.answer.is_none() && wanted(&case.name));
-        let generators = recipes.iter().filter_map(|recipe| match &recipe.maker {
-            Maker::Program { source, .. } => Some(source),
-            _ => None,
-        });
-        let judges =
-            problem.checkers.iter().chain(&problem.interactor).map(|helper| &helper.source);
-        let sources =
-            judges.chain(generators).chain(problem.answering_reference().filter(|_| lacks_answers));
+        let generators = recipes.iter().filter_map(|recipe| recipe.generator());
+
+        let sources = problem
+            .judges()
+            .chain(generators)
+            .chain(problem.answering_reference().filter(|_| lacks_answers));
         sources.map(|source| Order::plain(source, problem)).collect()
     }
 

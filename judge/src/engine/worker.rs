@@ -39,6 +39,17 @@ impl Contestant<'_> {
     pub fn invocation<'a>(&'a self, case: &'a Case) -> Invocation<'a> {
         self.problem.examiner.invocation(&self.program, self.limits, case)
     }
+
+    /// Whether a sanitized run could name the line of this run's crash, which its own stderr did not.
+    pub fn has_unplaced_crash(&self, judged: &Judged) -> bool {
+        let usage = &judged.usage;
+        let crashed = matches!(usage.ending, Ending::Signalled(_))
+            || usage.stderr_tail.contains_str("panicked at");
+        judged.result.verdict == Verdict::Re
+            && crashed
+            && self.program.can_sanitize
+            && check::crash_line(usage, &self.program).is_none()
+    }
 }
 
 pub(super) type Built = Result<Arc<Program>, Arc<anyhow::Error>>;
@@ -242,18 +253,5 @@ impl<'e> Worker<'e> {
 
     fn share_machine(&self) -> RwLockReadGuard<'e, ()> {
         self.engine.machine.read().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Contestant<'_> {
-    /// Whether a sanitized run could name the line of this run's crash, which its own stderr did not.
-    pub fn has_unplaced_crash(&self, judged: &Judged) -> bool {
-        let usage = &judged.usage;
-        let crashed = matches!(usage.ending, Ending::Signalled(_))
-            || usage.stderr_tail.contains_str("panicked at");
-        judged.result.verdict == Verdict::Re
-            && crashed
-            && self.program.can_sanitize
-            && check::crash_line(usage, &self.program).is_none()
     }
 }

@@ -7,7 +7,7 @@
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
     env,
-    ffi::OsString,
+    ffi::{OsStr, OsString},
     fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -135,7 +135,7 @@ impl Toolchains {
     ) -> Result<Option<Located>> {
         #[derive(Serialize)]
         struct Question<'a> {
-            shim: (&'a std::ffi::OsStr, Option<Stamp>),
+            shim: (&'a OsStr, Option<Stamp>),
             arguments: &'a Template,
             search_path: Option<OsString>,
             choice: Vec<Option<(OsString, Option<Stamp>)>>,

@@ -65,6 +65,16 @@ impl Problem {
         self.reference.as_ref().filter(|_| self.interactor.is_none())
     }
 
+    /// The checkers and the interactor.
+    pub fn judges(&self) -> impl Iterator<Item = &Source> {
+        self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source)
+    }
+
+    /// The same, and the validators.
+    pub fn helpers(&self) -> impl Iterator<Item = &Source> {
+        self.judges().chain(self.validators.iter().map(|helper| &helper.source))
+    }
+
     /// Stored and generated, in judging order.
     pub fn case_names(&self) -> impl Iterator<Item = &str> {
         let generated = self.recipes.iter().map(|recipe| recipe.name.as_str());
@@ -121,6 +131,12 @@ impl Case {
 pub struct Recipe {
     pub name: String,
     pub maker: Maker,
+}
+
+impl Recipe {
+    pub fn generator(&self) -> Option<&Source> {
+        if let Maker::Program { source, .. } = &self.maker { Some(source) } else { None }
+    }
 }
 
 #[derive(Clone, Debug)]

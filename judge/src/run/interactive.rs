@@ -59,7 +59,7 @@ impl Runner {
         stop: Stop<'_>,
     ) -> Result<Interaction> {
         let (first, second) = (self.first.get()?, self.second.get()?);
-        let prepared = (solution.prepare(first, None)?, interactor.prepare(second, None)?);
+        let staged = (solution.stage(first, None)?, interactor.stage(second, None)?);
         let dialogue = Dialogue::default();
 
         let (solution, interactor, first_to_fail) = thread::scope(|scope| {
@@ -77,13 +77,10 @@ impl Runner {
                 channel(Speaker::Solution).and_then(|up| Ok((up, channel(Speaker::Interactor)?)));
             let (up, down) = channels.context("cannot make a pipe")?;
 
-            let interactor = second.start(&interactor.job(
-                &prepared.1,
-                up.reader.as_fd(),
-                down.writer.as_fd(),
-            ))?;
+            let interactor =
+                second.start(&interactor.job(&staged.1, up.reader.as_fd(), down.writer.as_fd()))?;
             let solution =
-                first.start(&solution.job(&prepared.0, down.reader.as_fd(), up.writer.as_fd()))?;
+                first.start(&solution.job(&staged.0, down.reader.as_fd(), up.writer.as_fd()))?;
             referee(solution, interactor, up, down, accepted, stop)
         })?;
         Ok(Interaction { solution, interactor, first_to_fail, dialogue: dialogue.into_turns() })

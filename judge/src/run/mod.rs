@@ -77,7 +77,7 @@ impl<'a> Invocation<'a> {
     }
 
     /// Readies a launcher's scratch folder and the passed files.
-    fn prepare(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Prepared<'a>> {
+    fn stage(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Staged<'a>> {
         launcher.tidy()?;
         let named_input = self.input_file.zip(input);
         if named_input.is_some() || !self.copied.is_empty() {
@@ -93,17 +93,17 @@ impl<'a> Invocation<'a> {
         self.passed.iter().try_for_each(|&(mut file)| file.rewind())?;
         let mut command = self.program.command(self.limits);
         command.extend(self.args.iter().cloned());
-        Ok(Prepared { command, passed: self.passed.iter().map(|&file| file.as_fd()).collect() })
+        Ok(Staged { command, passed: self.passed.iter().map(|&file| file.as_fd()).collect() })
     }
 
     fn job<'b>(
         &'b self,
-        prepared: &'b Prepared<'_>,
+        staged: &'b Staged<'_>,
         stdin: BorrowedFd<'b>,
         stdout: BorrowedFd<'b>,
     ) -> Job<'b> {
         Job {
-            command: &prepared.command,
+            command: &staged.command,
             environment: &self.program.environment,
             folder: None,
             access: &self.program.access,
@@ -112,12 +112,13 @@ impl<'a> Invocation<'a> {
             stdin,
             stdout: Some(stdout),
             stderr: self.stderr.map(AsFd::as_fd),
-            files: &prepared.passed,
+            files: &staged.passed,
         }
     }
 }
 
-struct Prepared<'a> {
+/// What a job borrows for as long as it is being started.
+struct Staged<'a> {
     command: Vec<OsString>,
     passed: Vec<BorrowedFd<'a>>,
 }
@@ -136,7 +137,7 @@ impl Runner {
     ) -> Result<Ran> {
         let launcher = self.first.get()?;
         input.map_or(Ok(()), |mut input| input.rewind())?;
-        let prepared = invocation.prepare(launcher, input)?;
+        let staged = invocation.stage(launcher, input)?;
         let empty;
         let stdin = match input.filter(|_| invocation.input_file.is_none()) {
             Some(input) => input,
@@ -146,8 +147,7 @@ impl Runner {
             }
         };
         let mut output = spool().context("cannot make room for the output")?;
-        let usage =
-            launcher.run(&invocation.job(&prepared, stdin.as_fd(), output.as_fd()), stop)?;
+        let usage = launcher.run(&invocation.job(&staged, stdin.as_fd(), output.as_fd()), stop)?;
 
         let scratch = launcher.scratch();
         ensure!(

@@ -3,11 +3,12 @@
 use std::{
     collections::BTreeMap,
     ffi::{CString, OsStr},
+    fs::Permissions,
     io,
     net::Shutdown,
     os::{
         fd::{AsFd, OwnedFd},
-        unix::{ffi::OsStrExt, net::UnixStream},
+        unix::{ffi::OsStrExt, fs::PermissionsExt, net::UnixStream},
     },
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
@@ -58,7 +59,7 @@ impl Launcher {
         let temporary = std::env::temp_dir();
         let scratch = (temporary.canonicalize())
             .and_then(|folder| {
-                let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+                let private = Permissions::from_mode(0o700);
                 tempfile::Builder::new().prefix("judge-").permissions(private).tempdir_in(folder)
             })
             .with_context(|| {

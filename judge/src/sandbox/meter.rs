@@ -1,7 +1,7 @@
 //! Adds up samples of a launcher's descendants into what a program has used so far.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     time::{Duration, Instant},
 };
 
@@ -60,7 +60,7 @@ impl Meter {
             pids.extend(census::children(pid));
             visited += 1;
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         pids.retain(|&pid| seen.insert(pid));
         pids
     }

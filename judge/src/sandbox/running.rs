@@ -289,9 +289,7 @@ impl<'a> Running<'a> {
         });
         Ok(())
     }
-}
 
-impl Running<'_> {
     /// A program that met the judge's own `ulimit -f`, and not the problem's limit, is not at fault.
     fn blame_inherited_size_limit(&self, ending: Ending) -> Result<()> {
         let says = |words: &str| self.stderr_tail.contains_str(words);

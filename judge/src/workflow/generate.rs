@@ -1,5 +1,7 @@
 //! `gen`: builds a problem's generated cases, and pins their hashes.
 
+use std::path::Path;
+
 use anyhow::{Result, ensure};
 
 use super::audit;
@@ -46,7 +48,7 @@ pub fn generate(engine: &Engine, mut problem: Problem, accept: bool) -> Result<G
     let mut objections = [prepared.findings.clone(), audit::inputs(engine, &prepared)?].concat();
     objections.retain(|finding| finding.severity >= Severity::Failed);
     objections.iter_mut().for_each(|finding| finding.severity = Severity::Broken);
-    let size = |path: &std::path::Path| anyhow::Ok(Bytes(path.metadata()?.len()));
+    let size = |path: &Path| anyhow::Ok(Bytes(path.metadata()?.len()));
     let mut cases = Vec::new();
     for case in &prepared.cases {
         let state = match pinned.0.get(&case.name) {

@@ -187,8 +187,8 @@ pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Nomi
     if let Some(reference) = &problem.reference {
         return Ok(unlabelled(problem, reference));
     }
-    let helpers = problem.checkers.iter().chain(&problem.interactor).chain(&problem.validators);
-    let helpers: Vec<_> = helpers.map(|helper| helper.source.path.file_name()).collect();
+
+    let helpers: Vec<_> = problem.helpers().map(|source| source.path.file_name()).collect();
     let files = problem
         .root
         .read_dir()?

@@ -4,12 +4,15 @@ use std::{fs::File, path::Path};
 
 use anyhow::Result;
 
-use super::{roster::Listing, session::Options};
+use super::{
+    roster::{Listing, Nominee},
+    session::Options,
+};
 use crate::{
     cache::Key,
     engine::Engine,
     model::{Partition, Shard},
-    problem::{Maker, Problem, Source},
+    problem::{Problem, Recipe, Source},
 };
 
 /// The hash covers contents and names, but no absolute path and no toolchain: hosts differ in those.
@@ -20,7 +23,7 @@ pub fn describe(
     partition: Partition,
 ) -> Result<Shard> {
     let listings = engine.map(roster, |_, listing| {
-        let nominee = |it: &super::roster::Nominee| {
+        let nominee = |it: &Nominee| {
             (format!("{} {:?}", it.name, it.expectation), source_key(engine, &it.source))
         };
         let nominees: Vec<_> = listing.nominees.iter().map(nominee).collect();
@@ -40,17 +43,9 @@ pub fn describe(
 fn problem_key(engine: &Engine, problem: &Problem) -> Key {
     let files =
         problem.cases.iter().flat_map(|case| case.paths()).chain(problem.lock_file.as_deref());
-    let helpers = problem
-        .checkers
-        .iter()
-        .chain(&problem.interactor)
-        .chain(&problem.validators)
-        .map(|helper| &helper.source);
-    let generators = problem.recipes.iter().filter_map(|recipe| match &recipe.maker {
-        Maker::Program { source, .. } => Some(source),
-        _ => None,
-    });
-    let mut sources: Vec<_> = helpers.chain(generators).collect();
+
+    let generators = problem.recipes.iter().filter_map(Recipe::generator);
+    let mut sources: Vec<_> = problem.helpers().chain(generators).collect();
     sources.dedup();
     let rules = format!(
         "{:?}",

@@ -6,11 +6,10 @@ use judge::model::Verdict::*;
 
 use crate::world::{World, installed};
 
-/// A world whose `problems` and `solutions` are the repository's. None in a published crate.
+/// A world whose `problems` and `solutions` are the repository's.
 fn repository() -> Option<World> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?;
-    let world = (root.join("problems").is_dir() && installed("python3") && installed("g++"))
-        .then(World::new)?;
+    let world = (installed("python3") && installed("g++")).then(World::new)?;
     for folder in ["problems", "solutions"] {
         std::os::unix::fs::symlink(root.join(folder), world.path(folder)).unwrap();
     }

@@ -8,7 +8,7 @@ mod shrink;
 
 use std::{
     sync::{
-        Mutex,
+        Arc, Mutex,
         atomic::{AtomicUsize, Ordering},
     },
     time::{Duration, Instant},
@@ -65,17 +65,12 @@ pub fn stress(engine: &Engine, problem: Problem, plan: &Plan) -> Result<Outcome>
         problem.root.display()
     );
     ensure!(
-        problem.reference.is_some() || !problem.checkers.is_empty() || problem.interactor.is_some(),
+        problem.reference.is_some() || problem.judges().next().is_some(),
         "{} has no reference and no checker to tell a wrong answer by; pass --reference with a slow but sure solution",
         problem.root.display()
     );
-    let helpers = problem
-        .checkers
-        .iter()
-        .chain(&problem.interactor)
-        .chain(&problem.validators)
-        .map(|helper| &helper.source);
-    let sources = helpers.chain(&problem.generators).chain(&problem.reference);
+
+    let sources = problem.helpers().chain(&problem.generators).chain(&problem.reference);
     engine.build_all(
         sources.map(|source| Order::plain(source, &problem)).chain([plan.solution.clone()]),
     )?;
@@ -119,7 +114,7 @@ pub fn stress(engine: &Engine, problem: Problem, plan: &Plan) -> Result<Outcome>
 
 struct Search<'a> {
     bench: &'a Bench<'a>,
-    generators: &'a [std::sync::Arc<Program>],
+    generators: &'a [Arc<Program>],
     plan: &'a Plan,
     began: Instant,
     first_failure: AtomicUsize,

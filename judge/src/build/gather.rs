@@ -1,0 +1,254 @@
+//! Gathers the files that make up a program, by following what its sources mention.
+//!
+//! A file is taken only if it has an extension of the language and really lies in the source's
+//! project or in an include folder. An answer or a private key is neither.
+
+use std::{
+    collections::BTreeSet,
+    path::{Component, Path, PathBuf},
+};
+
+use anyhow::{Result, ensure};
+use bstr::ByteSlice;
+
+use super::snapshot::{Snapshot, files_under, is_hidden, real};
+use crate::{
+    language::{Language, Languages, Pattern, Unavailable},
+    problem::Source,
+    text,
+};
+
+/// `configured` are the include folders of the config file.
+pub fn gather(source: &Source, language: &Language, configured: &[PathBuf]) -> Result<Snapshot> {
+    let includes: Vec<_> =
+        source.include.iter().chain(configured).filter_map(|it| it.canonicalize().ok()).collect();
+    let project = real(&source.project)?;
+    let mut gatherer = Gatherer {
+        source,
+        language,
+        project,
+        includes,
+        snapshot: Snapshot::default(),
+        unread: Vec::new(),
+    };
+    gatherer.take_sources()?;
+    gatherer.follow_mentions()?;
+    gatherer.snapshot.includes =
+        gatherer.includes.iter().filter_map(|folder| gatherer.place(folder)).collect();
+    Ok(gatherer.snapshot)
+}
+
+struct Gatherer<'a> {
+    source: &'a Source,
+    language: &'a Language,
+    project: PathBuf,
+    includes: Vec<PathBuf>,
+    snapshot: Snapshot,
+    /// Taken, but not yet searched for mentions: each file's place and folder.
+    unread: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Gatherer<'_> {
+    fn take_sources(&mut self) -> Result<()> {
+        let path = &self.source.path;
+        let is_folder = path.is_dir();
+        let real_path = real(path)?;
+        let home = if is_folder { &real_path } else { real_path.parent().unwrap_or(&real_path) };
+        let base = self.place(home).unwrap_or_default();
+        let mut own = if is_folder {
+            self.folder(path)
+        } else {
+            vec![(path.file_name().unwrap_or_default().into(), path.clone())]
+        };
+        own.extend(self.overlay().iter().flat_map(|overlay| self.folder(overlay)));
+
+        for (within, origin) in own {
+            let place = base.join(&within);
+            self.take(place.clone(), &origin, home.join(within.parent().unwrap_or(&within)))?;
+            let is_source = origin == *path || self.language.is_source(&origin);
+            if is_source && !self.snapshot.sources.contains(&place) {
+                self.snapshot.sources.push(place);
+            }
+        }
+        if self.snapshot.sources.is_empty() {
+            // PyPy takes `.py` files as headers, so that they stay Python's by default.
+            self.snapshot.sources.extend(self.snapshot.files.keys().cloned());
+        }
+        ensure!(
+            !self.snapshot.sources.is_empty(),
+            "{} holds no {} source",
+            path.display(),
+            self.language.name
+        );
+
+        let entry = self.source.entry.as_ref().map(|entry| base.join(entry));
+        let is_named_main = |place: &Path| {
+            place
+                .file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+        };
+        self.snapshot.sources.sort_by_key(|place| {
+            (Some(place) != entry.as_ref(), !is_named_main(place), place.components().count())
+        });
+        Ok(())
+    }
+
+    fn overlay(&self) -> Option<PathBuf> {
+        let mut names = vec![self.language.key.as_str()];
+        names.extend(self.language.aliases.iter().map(String::as_str).chain(["default"]));
+        let overlay = self.source.overlay.as_ref()?;
+        names.into_iter().map(|name| overlay.join(name)).find(|folder| folder.is_dir())
+    }
+
+    /// The files under a folder that may be taken, each with its path within the folder.
+    fn folder(&self, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+        let files = files_under(folder)
+            .filter(|file| self.language.is_source_or_header(file) && self.may_read(file));
+        files.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), file))).collect()
+    }
+
+    fn take(&mut self, place: PathBuf, origin: &Path, folder: PathBuf) -> Result<()> {
+        let mut bytes = text::read_document(origin)?;
+        for (name, value) in &self.source.constants {
+            bytes = bytes.replace(format!("{{{{{name}}}}}"), value);
+        }
+        let start = bytes[..bytes.len().min(256)].to_str_lossy();
+        let keeps = self.language.keeps_encoding.as_ref().map(Pattern::regex).transpose()?;
+        if !keeps.is_some_and(|pattern| pattern.is_match(&start)) {
+            bytes = bytes.to_str_lossy().into_owned().into_bytes();
+        }
+        self.unread.push((place.clone(), folder));
+        self.snapshot.insert(place, origin, bytes)
+    }
+
+    fn follow_mentions(&mut self) -> Result<()> {
+        let main_folder = self
+            .unread
+            .iter()
+            .find(|(place, _)| *place == self.snapshot.sources[0])
+            .map(|(_, folder)| folder.clone());
+        while let Some((place, folder)) = self.unread.pop() {
+            let text = self.snapshot.files[&place].bytes.to_str_lossy().into_owned();
+            let folders: BTreeSet<_> = [folder]
+                .into_iter()
+                .chain(main_folder.clone())
+                .chain(self.includes.clone())
+                .collect();
+            let (paths, modules) = (
+                mentions(&self.language.includes, &text)?,
+                mentions(&self.language.imports, &text)?,
+            );
+            let words = modules
+                .iter()
+                .flat_map(|name| name.split(|c: char| !c.is_alphanumeric() && c != '_'));
+            let modules: BTreeSet<_> = words
+                .chain(modules.iter().copied())
+                .filter(|name| name.contains(char::is_alphanumeric))
+                .collect();
+            for folder in &folders {
+                for path in &paths {
+                    self.consider(&folder.join(path), true)?;
+                }
+                for module in &modules {
+                    self.consider_module(&folder.join(module))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn consider_module(&mut self, module: &Path) -> Result<()> {
+        for extension in self.language.extensions.iter().chain(&self.language.headers) {
+            self.consider(&module.with_added_extension(extension), false)?;
+        }
+        if module.is_dir() && self.place(&normalised(module)).is_some() {
+            self.folder(module).iter().try_for_each(|(_, file)| self.consider(file, false))
+        } else {
+            self.consider(module, false)
+        }
+    }
+
+    fn consider(&mut self, path: &Path, explain_refusal: bool) -> Result<()> {
+        if !path.is_file() {
+            return Ok(());
+        }
+        let path = normalised(path);
+        match self.place(&path) {
+            Some(place) if self.snapshot.files.contains_key(&place) => {}
+            Some(place) if self.may_read(&path) => {
+                let folder = path.parent().unwrap_or(&path).to_owned();
+                let origin = path
+                    .strip_prefix(&self.project)
+                    .map_or(path.clone(), |it| normalised(&self.source.project.join(it)));
+                self.take(place, &origin, folder)?;
+            }
+            _ if explain_refusal => drop(self.snapshot.refused.insert(path)),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn may_read(&self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| {
+            // Libraries have headers such as `atcoder/all`.
+            let is_library_header = real.extension().is_none()
+                && !is_hidden(&real)
+                && !self.language.headers.is_empty()
+                && self.includes.iter().any(|folder| real.starts_with(folder));
+            self.place(&real).is_some()
+                && (self.language.is_source_or_header(&real) || is_library_header)
+        })
+    }
+
+    /// Where a path goes in the copy, if it is in the project or in an include folder.
+    fn place(&self, path: &Path) -> Option<PathBuf> {
+        let included = || {
+            let mut folders = self.includes.iter().enumerate();
+            folders.find_map(|(index, folder)| {
+                Some(Path::new(&format!(".include-{index}")).join(path.strip_prefix(folder).ok()?))
+            })
+        };
+        path.strip_prefix(&self.project).ok().map(Path::to_owned).or_else(included)
+    }
+}
+
+fn mentions<'t>(pattern: &Option<Pattern>, text: &'t str) -> Result<BTreeSet<&'t str>> {
+    let Some(pattern) = pattern.as_ref().map(Pattern::regex).transpose()? else {
+        return Ok(BTreeSet::new());
+    };
+    let matches = text.lines().flat_map(|line| pattern.captures_iter(line));
+    Ok(matches
+        .filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str().trim()))
+        .collect())
+}
+
+pub fn language_of_file<'a>(path: &Path, languages: &'a Languages) -> Result<Option<&'a Language>> {
+    ensure!(path.is_file(), "{} is not a regular file", path.display());
+    Ok(languages.of_file(path))
+}
+
+/// The language of the entry file, else the one that most files have.
+pub fn language_of_folder<'a>(source: &Source, languages: &'a Languages) -> Result<&'a Language> {
+    let files: Vec<_> = source
+        .entry
+        .clone()
+        .map_or_else(|| files_under(&source.path).collect(), |entry| vec![entry]);
+    let count = |language: &&Language| files.iter().filter(|file| language.is_source(file)).count();
+    let most = languages.all().iter().filter(|language| count(language) > 0).max_by_key(count);
+    Ok(most.ok_or_else(|| {
+        Unavailable(format!("{} holds no source in a known language", source.path.display()))
+    })?)
+}
+
+/// Resolves `.` and `..` by name alone, as they will resolve in the copy, which has no links.
+fn normalised(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::CurDir => {}
+            Component::ParentDir if result.file_name().is_some() => drop(result.pop()),
+            _ => result.push(component),
+        }
+    }
+    result
+}
