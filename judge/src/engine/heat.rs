@@ -23,7 +23,7 @@ use crate::{
 /// Evidence is kept for this many of a solution's failures, so that memory stays bounded.
 const DETAILS_KEPT: usize = 100;
 /// A labelled solution's failures are mostly meant.
-const DETAILS_KEPT_IF_LABELLED: usize = 10;
+const DETAILS_KEPT_IF_LABELLED: usize = 25;
 const SLOW_CASE: Duration = Duration::from_millis(200);
 
 pub struct Heat<'a> {
