@@ -1,6 +1,6 @@
 //! `run`, `verify` and `report`.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path};
 
 use anyhow::{Result, ensure};
 
@@ -85,7 +85,11 @@ impl Reports {
 
     pub fn open(&self, mode: Mode) -> Result<Box<dyn Reporter>> {
         let on_stdout = self.files().filter(|(_, path)| Target::is_stdout(path)).count();
-        ensure!(on_stdout <= 1, "only one report can go to stdout; give the others a file");
+        let places: HashSet<_> = self.files().map(|(_, path)| path).collect();
+        ensure!(
+            on_stdout <= 1 && places.len() == self.files().count(),
+            "two reports go to one place; give each a file of its own"
+        );
         let mut reporters: Vec<Box<dyn Reporter>> =
             vec![Box::new(Terminal::new(mode, on_stdout > 0))];
         reporters.extend(Github::from_env(on_stdout > 0).map(|github| Box::new(github) as _));

@@ -3,7 +3,7 @@
 use std::{
     fmt::Write as _,
     fs::File,
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Read, Write},
     path::{Path, PathBuf},
 };
 
@@ -80,7 +80,13 @@ impl Place {
                 if is_descriptor || !file.metadata()?.is_file() {
                     return Ok(Self::Stream(file));
                 }
-                path.canonicalize()?
+                let real = path.canonicalize()?;
+                if !could_be_a_report(&real)? {
+                    return Err(io::Error::other(
+                        "that file exists and is not a report; name another",
+                    ));
+                }
+                real
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             Err(error) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(error),
@@ -89,6 +95,19 @@ impl Place {
         draft_beside(&path)?;
         Ok(Self::File(path))
     }
+}
+
+/// In `judge run --html a.py`, the file's name was forgotten, and `a.py` is somebody's work.
+fn could_be_a_report(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(16).read_to_end(&mut start)?;
+    let is_named_so = path
+        .extension()
+        .is_some_and(|it| ["json", "xml", "html", "htm"].iter().any(|known| it == *known));
+    let starts = [&b"{\"version\""[..], b"<?xml", b"<!doctype"];
+    Ok(is_named_so
+        || start.is_empty()
+        || starts.iter().any(|known| start.to_ascii_lowercase().starts_with(known)))
 }
 
 fn cannot_write(path: &Path) -> String {

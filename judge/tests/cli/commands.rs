@@ -93,3 +93,18 @@ fn doctor_lists_toolchains_and_protection() {
     world.judge("doctor").exits(0).says("rustc").says("Sandbox").says("config.toml");
     world.config("sandbox = false").judge("doctor").says("off");
 }
+
+#[test]
+fn a_report_never_replaces_somebodys_work() {
+    let world = World::adding();
+    world.write("p/a.sh", "echo 3");
+    for path in ["p/a.sh", "p/tests/1.out"] {
+        let before = world.read(path);
+        world.judge(&format!("run p --html {path}")).exits(2).says("is not a report");
+        assert_eq!(world.read(path), before);
+    }
+    world.judge("run p --json r --junit r").exits(2);
+    for flag in ["--json", "--junit", "--html", "--json"] {
+        world.judge(&format!("run p {flag} r")).exits(0);
+    }
+}
