@@ -1,6 +1,7 @@
 //! `stress`.
 
 use std::{
+    fs,
     hash::{BuildHasher, RandomState},
     path::Path,
     time::Duration,
@@ -70,7 +71,14 @@ pub fn stress(args: &Stress) -> Result<Status> {
         )?;
     }
 
-    let effort = format!("{} in {}", count(runs, "round"), format_duration(elapsed));
+    let against =
+        problem.reference.as_ref().map(|source| format!(" against {}", shown(&source.path)));
+    let effort = format!(
+        "{} in {}{}",
+        count(runs, "round"),
+        format_duration(elapsed),
+        against.unwrap_or_default()
+    );
     match &counterexample {
         None => print(format!(
             "{GOOD}No counterexample{GOOD:#} after {effort} {DIM}(seed {}){DIM:#}",
@@ -93,6 +101,9 @@ pub fn stress(args: &Stress) -> Result<Status> {
                 shown(&slot.input),
                 shown(&slot.answer)
             ));
+        }
+        None if !found.is_repeatable => {
+            print(format!("{DIM}To keep it:{DIM:#} {}", set_aside(&args.problem, &found)?))
         }
         None => {
             let keep: &[&str] = if problem.is_package() {
@@ -146,4 +157,17 @@ fn again(args: &Stress, seed: u64, more: &[&str]) -> String {
     words.extend(["--seed".to_owned(), seed.to_string()]);
     words.extend(more.iter().map(|&word| word.to_owned()));
     report::shell_command(&words)
+}
+
+/// Saves a counterexample that no seed will bring back, and returns the command that adds it.
+fn set_aside(problem: &Path, found: &Counterexample) -> Result<String> {
+    let folder = tempfile::Builder::new().prefix("counterexample-").tempdir()?.keep();
+    let mut words = vec!["judge".to_owned(), "add".to_owned(), problem.display().to_string()];
+    for (name, bytes) in [("input", Some(&found.input)), ("expected", found.answer.as_ref())] {
+        if let Some(bytes) = bytes {
+            fs::write(folder.join(name), bytes)?;
+            words.extend([format!("--{name}"), folder.join(name).display().to_string()]);
+        }
+    }
+    Ok(report::shell_command(&words))
 }

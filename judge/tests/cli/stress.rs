@@ -143,3 +143,31 @@ fn a_checker_alone_is_enough() {
         .write("p/c.sh", "cmp $1 $2");
     assert_eq!(stress(&world, "--seed 1 --runs 500", 1)["counterexample"]["input"], "40\n");
 }
+
+#[test]
+fn a_search_that_could_find_nothing_says_so() {
+    let world = with_spec();
+    world
+        .c("a.c", &summing(""))
+        .judge("stress p a.c --runs 5")
+        .exits(0)
+        .says("the very same program");
+    world
+        .write("gen.sh", "echo 1; echo 5")
+        .judge("stress p a.c --generator gen.sh --runs 20")
+        .exits(0)
+        .says("the same input every time");
+}
+
+#[test]
+fn a_counterexample_that_no_seed_repeats_is_set_aside() {
+    let world = with_spec();
+    world
+        .write("gen.sh", "echo 9; echo $(od -An -N9 -tu1 /dev/urandom)")
+        .c("a.c", &summing("sum++;"));
+    let output = world.judge("stress p a.c --generator gen.sh");
+    let (_, keep) =
+        output.exits(1).says("ignores the seed").stdout.rsplit_once("To keep it: judge ").unwrap();
+    world.judge(keep).exits(0);
+    world.expect("p a.c", Wa);
+}

@@ -8,8 +8,8 @@ mod shrink;
 
 use std::{
     sync::{
-        Arc, Mutex,
-        atomic::{AtomicUsize, Ordering},
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::{Duration, Instant},
 };
@@ -49,6 +49,8 @@ pub struct Outcome {
 pub struct Counterexample {
     /// With `--seed`, this finds it again.
     pub seed: u64,
+    /// False when the generator ignores its seed.
+    pub is_repeatable: bool,
     pub input: Vec<u8>,
     /// None when no reference gave one.
     pub answer: Option<Vec<u8>>,
@@ -90,6 +92,8 @@ pub fn stress(engine: &Engine, problem: Problem, plan: &Plan) -> Result<Outcome>
         plan,
         began,
         first_failure: AtomicUsize::new(usize::MAX),
+        first_input: OnceLock::new(),
+        has_varied: AtomicBool::new(false),
         state: Mutex::default(),
     };
     engine.count_up(plan.runs.unwrap_or(usize::MAX), |worker, round| search.play(worker, round))?;
@@ -102,13 +106,22 @@ pub fn stress(engine: &Engine, problem: Problem, plan: &Plan) -> Result<Outcome>
                 "the only failures were on inputs that are not valid; with seed {seed}, the generator made this mistake: {objection}"
             );
         }
+        if runs > 10 && !search.has_varied.load(Ordering::Relaxed) && !generators.is_empty() {
+            notes.push(
+                "the generator printed the same input every time; seed it with its first argument"
+                    .to_owned(),
+            );
+        }
         return Ok(Outcome { runs, elapsed, counterexample: None, notes });
     };
     let found = found?;
     let found_bytes = found.input.len();
+    let is_repeatable =
+        generators.is_empty() || search.input(&mut engine.worker(), round)? == found.input;
+    notes.extend((!is_repeatable).then(|| "the generator ignores the seed in its first argument, so --seed will not find this again".to_owned()));
     let Failure { input, answer, result, .. } = shrink::shrink(engine, &bench, found, &mut notes)?;
     let seed = if generators.is_empty() { plan.seed } else { search.seed_of(round) };
-    let counterexample = Counterexample { seed, input, answer, found_bytes, result };
+    let counterexample = Counterexample { seed, is_repeatable, input, answer, found_bytes, result };
     Ok(Outcome { runs: round + 1, elapsed, counterexample: Some(counterexample), notes })
 }
 
@@ -118,6 +131,8 @@ struct Search<'a> {
     plan: &'a Plan,
     began: Instant,
     first_failure: AtomicUsize,
+    first_input: OnceLock<Vec<u8>>,
+    has_varied: AtomicBool,
     state: Mutex<State>,
 }
 
@@ -190,6 +205,9 @@ impl Search<'_> {
         let input = contents(&output.map_err(|fault| {
             anyhow!("the generator {} failed with seed {seed}: {fault}", generator.name)
         })?)?;
+        if *self.first_input.get_or_init(|| input.clone()) != input {
+            self.has_varied.store(true, Ordering::Relaxed);
+        }
         Ok(if problem.raw_data { input } else { self.bench.validation.tidy(text::clean(&input)) })
     }
 }

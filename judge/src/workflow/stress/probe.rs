@@ -205,6 +205,17 @@ impl<'a> Bench<'a> {
         let slow = too_large.map(|size| {
             format!("the reference is too slow for inputs of {} or more; on those, only crashes and limits were checked", Bytes(size as u64))
         });
-        self.validation.skipped.iter().map(|finding| finding.message.clone()).chain(slow).collect()
+        let twin = self
+            .reference
+            .as_ref()
+            .filter(|it| it.program.identity == self.solution.program.identity);
+        let twin = twin.map(|it| format!("the reference {} is the very same program, so no wrong answer can be found; pass --reference", it.program.name));
+        self.validation
+            .skipped
+            .iter()
+            .map(|finding| finding.message.clone())
+            .chain(slow)
+            .chain(twin)
+            .collect()
     }
 }
