@@ -22,6 +22,7 @@ use super::{
 use crate::{
     cache::{Key, Stamp},
     language::{JavaClasses, Language, Toolchain, fill},
+    problem::Source,
     sandbox::remove_tree,
     text,
 };
@@ -74,7 +75,7 @@ impl Builder {
                 if error.is::<CompileError>() {
                     compiler.require_working(&[], site)?;
                 }
-                Err(reword(error, &names, &snapshot))
+                Err(note_unused_package(reword(error, &names, &snapshot), &order.source))
             })?;
             if language.run.is_none() {
                 remove_tree(&layout.copy())?;
@@ -207,6 +208,9 @@ fn name_main(snapshot: &mut Snapshot, language: &Language) -> OsString {
         let name =
             template.expand(&[("public_class", vec![public.unwrap_or("Main".into()).into()])]);
         snapshot.rename_main(Path::new(&name.join(" ".as_ref())));
+    } else if let Some(extension) = language.extension_to_add(&snapshot.sources[0]) {
+        let renamed = snapshot.sources[0].with_added_extension(extension);
+        snapshot.rename_main(Path::new(renamed.file_name().unwrap_or_default()));
     }
     main.unwrap_or("Main".into()).into()
 }
@@ -244,4 +248,18 @@ pub(super) fn reword(error: anyhow::Error, names: &Names, snapshot: &Snapshot) -
         );
     }
     CompileError(message).into()
+}
+
+/// A source that expects its package's dependencies fails in a puzzling way without them.
+fn note_unused_package(error: anyhow::Error, source: &Source) -> anyhow::Error {
+    let is_in_package = source.path.extension().is_some_and(|it| it == "rs")
+        && source.project.join("Cargo.toml").is_file();
+    match error.downcast_ref() {
+        Some(CompileError(message)) if is_in_package && message.contains("crate") => CompileError(format!(
+            "note: built by rustc alone. Cargo builds only a binary of a package that is not inside a problem's folder,\n\
+             so keep the cases in a folder of their own, and name it: judge run FOLDER SOLUTION\n{message}"
+        ))
+        .into(),
+        _ => error,
+    }
 }

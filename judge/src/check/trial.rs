@@ -250,6 +250,11 @@ impl Outcome {
             None
         } else {
             ruling.add_hints(&usage, solution.program);
+            let was_given_files =
+                solution.input_file.or(solution.output_file).is_some() || !case.files.is_empty();
+            if ruling.verdict == Verdict::Wa && usage.wrote_files && !was_given_files {
+                ruling.hints.push("it wrote a file, but only standard output is judged; look for a leftover freopen".to_owned());
+            }
             let output = output.filter(|_| ruling.diff.is_none());
             Some(Box::new(Detail {
                 input: Some(head(&data.input, INPUT_LINES)?),

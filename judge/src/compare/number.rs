@@ -11,7 +11,8 @@ const SIGNIFICANT_DIGITS: usize = 800;
 impl Tolerance {
     #[inline]
     pub(super) fn allows(self, expected: f64, actual: f64) -> bool {
-        let error = (actual - expected).abs();
+        // Decimals that differ by just the tolerance may differ by a hair more as doubles.
+        let error = (actual - expected).abs() * (1.0 - 1e-9);
         error <= self.absolute || error <= self.relative * expected.abs()
     }
 

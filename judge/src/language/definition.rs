@@ -55,6 +55,13 @@ impl Language {
         has_extension(path, &self.extensions)
     }
 
+    /// Tools go by the extension, so a source with another, or with one in capitals, needs this too.
+    pub fn extension_to_add(&self, path: &Path) -> Option<&str> {
+        let mut known = self.extensions.iter().chain(&self.headers);
+        let is_known = path.extension().is_some_and(|found| known.any(|it| found == it.as_str()));
+        self.extensions.first().filter(|_| !is_known).map(String::as_str)
+    }
+
     pub fn is_source_or_header(&self, path: &Path) -> bool {
         self.is_source(path) || has_extension(path, &self.headers)
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use super::{
-    CargoBinary,
+    CargoBinary, declared_format,
     find::{from_here, is_shared},
     is_problem,
 };
@@ -50,7 +50,15 @@ pub fn binary_at(source: &Path, real_problem: &Path) -> Result<Option<CargoBinar
     let Some(package) = package.filter(|_| source.extension() == Some("rs".as_ref())) else {
         return Ok(None);
     };
-    if source.starts_with(real_problem) || folders.any(|it| !is_shared(it) && is_problem(it)) {
+    // A package that keeps the cases of its binaries under `tests/` only looks like a problem.
+    let is_other_problem = |it: &Path| {
+        if it == package && real_problem.starts_with(package) {
+            declared_format(it).is_some()
+        } else {
+            !is_shared(it) && is_problem(it)
+        }
+    };
+    if source.starts_with(real_problem) || folders.any(is_other_problem) {
         return Ok(None);
     }
     let is_source = |path: &Path| path.canonicalize().is_ok_and(|real| real == source);

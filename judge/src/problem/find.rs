@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
 use super::{
+    cargo::MANIFEST,
     declared_format, evidence,
     folder::{is_litter, natural_order},
     is_problem,
@@ -69,7 +70,8 @@ pub fn find(name: &Path) -> Result<PathBuf> {
         _ => {}
     }
     ensure!(!name.exists(), "{shown} is a file, but a problem is a folder");
-    let home = home.with_context(|| format!("there is no folder {shown}, and no {PROBLEMS}/"))?;
+    let home =
+        home.with_context(|| format!("there is no file or folder {shown}, and no {PROBLEMS}/"))?;
     let all = discover(&home)?;
     match all.iter().filter(|path| path.ends_with(name)).collect::<Vec<_>>()[..] {
         [only] => Ok(only.clone()),
@@ -79,7 +81,7 @@ pub fn find(name: &Path) -> Result<PathBuf> {
         [] => {
             let names = all.iter().filter_map(|path| path.file_name()?.to_str());
             let hint = did_you_mean(&name.to_string_lossy(), names);
-            bail!("there is no problem {shown}, here or in {}{hint}", home.display())
+            bail!("there is no file or problem {shown}, here or in {}{hint}", home.display())
         }
     }
 }
@@ -105,14 +107,18 @@ pub fn find_for_solution(solution: &Path) -> Result<PathBuf> {
     };
     let homes = [nearest_problems(&real), problems_here()?];
     let mut namesakes = homes.into_iter().flatten().map(|home| home.join(stem));
+    let package = real.ancestors().find(|folder| folder.join(MANIFEST).is_file());
+    let own_package = || package.filter(|folder| is_problem(folder)).map(from_here);
     let stray_cases = || (pairs::evidence(beside) > Evidence::None).then(|| beside.to_owned());
-    namesakes.find(|path| path.is_dir()).or_else(stray_cases).with_context(|| {
-        format!(
-            "no cases are beside {shown}, and there is no {PROBLEMS}/{}; \
+    namesakes.find(|path| path.is_dir()).or_else(own_package).or_else(stray_cases).with_context(
+        || {
+            format!(
+                "no cases are beside {shown}, and there is no {PROBLEMS}/{}; \
              name the problem: judge run PROBLEM {shown}",
-            stem.display()
-        )
-    })
+                stem.display()
+            )
+        },
+    )
 }
 
 /// The problem that the user stands in, else all under the nearest `problems/`.

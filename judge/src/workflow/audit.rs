@@ -22,7 +22,12 @@ type Objection = Option<(Severity, String)>;
 type Check = fn(&Engine, &Prepared) -> Result<Vec<Finding>>;
 
 pub fn audit(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
+    let problem = &prepared.problem;
     let mut findings = Vec::new();
+    if problem.reference.is_none() && problem.submissions.is_empty() {
+        let message = "no solution was judged; put one under submissions/accepted/";
+        findings.push(Finding::new("solutions", Severity::Skipped, message));
+    }
     let checks: [(&str, Check); 4] =
         [("inputs", inputs), ("answers", answers), ("hashes", hashes), ("checker", checker)];
     for (name, check) in checks {

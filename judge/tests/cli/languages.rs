@@ -253,3 +253,25 @@ fn a_changed_compiler_rebuilds() {
         with_first_on_path(&world, &world.outside("tools"), "run p a.c").exits(status);
     }
 }
+
+#[test]
+fn the_language_flag_wins_over_the_extension() {
+    let world = World::adding();
+    for name in ["sol", "sol.txt", "sol.cpp"] {
+        world.c(name, &format!("int class; {ADD}")).expect(&format!("p {name} --language c"), Ac);
+    }
+}
+
+#[test]
+fn a_package_that_is_the_problem_gets_no_cargo_and_is_told_so() {
+    let world = World::new();
+    world.write(
+        "Cargo.toml",
+        "[package]\nname = 'a'\nversion = '0.1.0'\nedition = '2021'\n[dependencies]\nnatord = '1'",
+    );
+    world
+        .write("src/main.rs", "fn main() { natord::compare(\"\", \"\"); println!(\"3\"); }")
+        .case(".", "a/1", "", "3\n");
+    world.judge("run src/main.rs").exits(1).says("built by rustc alone");
+    world.expect("tests/a src/main.rs", Ac);
+}

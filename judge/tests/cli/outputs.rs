@@ -29,7 +29,8 @@ fn a_tolerance_does_not_reach_numbers_that_are_not_finite() {
         ("inf", " -inf", Wa),
         ("1.0", "nan", Wa),
         ("nan", "nan", Ac),
-        ("1", "1.0000001", Ac),
+        ("0.5", "0.500001", Ac),
+        ("0.5", "0.5000011", Wa),
     ] {
         printing(world.case("p", "1", "", answer), output);
         world.expect("p a.sh", verdict);
@@ -159,6 +160,13 @@ fn named_files_replace_the_streams() {
         )
         .expect("p a.c", Ac);
     assert!(world.c("a.c", r#"puts("3");"#).expect("p a.c", Wa).message.contains("sum.out"));
+}
+
+#[test]
+fn a_leftover_freopen_gets_a_hint() {
+    let world = World::adding();
+    world.c("a.c", &format!(r#"freopen("output.txt", "w", stdout); {ADD}"#));
+    assert!(hints(&world.expect("p a.c", Wa)).contains("freopen"));
 }
 
 #[test]

@@ -122,3 +122,18 @@ fn an_imported_zip_is_ready_to_judge() {
     world.c("a.c", ADD).expect("sum a.c", Ac);
     world.judge("import sum.zip").exits(2);
 }
+
+#[test]
+fn a_slip_in_submissions_yaml_is_listed_as_skipped() {
+    let world = icpc("problem_format_version: 2025-09\nlimits: {time_limit: 1}");
+    world.write("p/submissions/accepted/a.sh", "echo 3");
+    world.write(
+        "p/submissions/submissions.yaml",
+        "accepted/b.sh: {message: x}\naccepted/a.sh: {mesage: x}",
+    );
+    world
+        .judge("verify p")
+        .exits(0)
+        .says("`accepted/b.sh`, which matches no submission")
+        .says("`mesage`");
+}

@@ -39,8 +39,11 @@ fn tokens(text: &[u8]) -> Vec<&[u8]> {
 fn same_token(rules: &Rules, expected: &[u8], actual: &[u8]) -> bool {
     let number = |token: &[u8]| token.to_str().ok()?.parse().ok().filter(|n: &f64| n.is_finite());
     match (rules.tolerance, number(expected)) {
-        (Some(Tolerance { absolute, relative }), Some(wanted)) => number(actual)
-            .is_some_and(|got| (got - wanted).abs() <= absolute.max(relative * wanted.abs())),
+        (Some(Tolerance { absolute, relative }), Some(wanted)) => {
+            number(actual).is_some_and(|got| {
+                (got - wanted).abs() * (1.0 - 1e-9) <= absolute.max(relative * wanted.abs())
+            })
+        }
         _ => expected == actual || (rules.ignore_case && expected.eq_ignore_ascii_case(actual)),
     }
 }

@@ -42,7 +42,15 @@ impl Package<'_> {
             self.settings.legacy || (problem.scoring.is_some() && self.grades_as_legacy(data));
         let scope = if legacy { Scope::FirstFailure } else { Scope::EveryCase };
 
-        for mut program in labels::filed_programs(self.folder)? {
+        let programs = labels::filed_programs(self.folder)?;
+        // A bare label may well have no submission yet.
+        for (pattern, glob, _) in patterns.iter().filter(|(pattern, ..)| pattern.contains('/')) {
+            if !programs.iter().any(|program| glob.covers(&program.name)) {
+                let reason = format!("names `{pattern}`, which matches no submission");
+                problem.findings.push(labels::skipped(&self.folder.root.join(RULES_FILE), &reason));
+            }
+        }
+        for mut program in programs {
             let path = program.source.path.clone();
             if path.extension().is_some_and(|extension| extension == "exe" || extension == "bin")
                 || is_executable_image(&path)
@@ -138,7 +146,12 @@ fn apply(
                     findings.push(labels::skipped(&source.path, &reason));
                 }
             }
-            _ => {}
+            ("permitted" | "required" | "message" | "model_solution", _) => {}
+            (unknown, _) => {
+                let reason =
+                    format!("is given `{unknown}` in {RULES_FILE}, which is not a known key");
+                findings.push(labels::skipped(&source.path, &reason));
+            }
         }
     }
     Ok(())
