@@ -3,7 +3,7 @@
 use std::{
     collections::BTreeMap,
     ffi::{CString, OsStr},
-    fs::Permissions,
+    fs::{File, Permissions},
     io,
     net::Shutdown,
     os::{
@@ -13,6 +13,7 @@ use std::{
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::Arc,
+    time::UNIX_EPOCH,
 };
 
 use anyhow::{Context, Result};
@@ -40,8 +41,9 @@ pub struct Launcher {
     pub(super) guard: Option<Guard>,
     /// What the judge itself put in the scratch folder, which does not count against the program.
     pub(super) furnished: Bytes,
-    /// The scratch folder may hold something.
-    pub(super) littered: bool,
+    /// The scratch folder, dated 1970 while it is known to be empty. Any use of it changes that,
+    /// and asking for its date costs less than listing it.
+    scratch_handle: File,
     confined: bool,
     rulesets: Vec<Ruleset>,
     process: Child,
@@ -65,6 +67,8 @@ impl Launcher {
             .with_context(|| {
                 format!("cannot make a scratch folder in {}; set TMPDIR", temporary.display())
             })?;
+        let scratch_handle =
+            File::open(scratch.path()).context("cannot open the scratch folder")?;
         let (socket, theirs) = UnixStream::pair().context("cannot start a launcher")?;
         let mut process = Command::new(own_executable()?)
             .arg(LAUNCHER_ARGUMENT)
@@ -82,8 +86,18 @@ impl Launcher {
             let _ = process.wait();
         })?;
         let guard = listener.pop().map(|listener| Guard::new(listener, Pid::from_child(&process)));
-        let (furnished, littered, rulesets) = (Bytes(0), false, Vec::new());
-        Ok(Self { socket, pid, guard, furnished, littered, confined, rulesets, process, scratch })
+        let (furnished, rulesets) = (Bytes(0), Vec::new());
+        Ok(Self {
+            socket,
+            pid,
+            guard,
+            furnished,
+            scratch_handle,
+            confined,
+            rulesets,
+            process,
+            scratch,
+        })
     }
 
     /// Whether the judge is asked about doubtful calls. If not, they are refused without a word.
@@ -98,16 +112,21 @@ impl Launcher {
 
     /// Empties the scratch folder. Call it before each program.
     pub fn tidy(&mut self) -> Result<()> {
-        if self.littered {
+        if self.scratch_is_used() {
             scratch::empty(self.scratch()).context("cannot empty the scratch folder")?;
-            (self.littered, self.furnished) = (false, Bytes(0));
+            // Where the date cannot be set, the folder is just listed each time.
+            let _ = self.scratch_handle.set_modified(UNIX_EPOCH);
+            self.furnished = Bytes(0);
         }
         Ok(())
     }
 
+    pub(super) fn scratch_is_used(&self) -> bool {
+        self.scratch_handle.metadata().and_then(|folder| folder.modified()).ok() != Some(UNIX_EPOCH)
+    }
+
     /// Lets `place` put files for the next program in the scratch folder.
     pub fn furnish(&mut self, place: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-        self.littered = true;
         self.furnished =
             place(self.scratch()).and_then(|()| scratch::disk_usage(self.scratch())).with_context(
                 || format!("cannot copy the case's files to {}", self.scratch().display()),
@@ -134,7 +153,6 @@ impl Launcher {
             files.push(self.rulesets[index].file.as_fd());
         }
         wire::send(&self.socket, &request, &files).context("cannot reach the launcher")?;
-        self.littered = true;
         Running::new(self, job, stderr)
     }
 

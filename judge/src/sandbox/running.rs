@@ -265,8 +265,8 @@ impl<'a> Running<'a> {
             unread = unread.saturating_sub(self.read_stderr()? as u64);
         }
         self.blame_inherited_size_limit(ending)?;
-        let stored = measure(self.launcher.scratch());
-        self.launcher.littered = stored > 0;
+        let stored =
+            if self.launcher.scratch_is_used() { measure(self.launcher.scratch()) } else { 0 };
         let breach = (self.breach)
             .or_else(|| self.wrote_too_much().then_some(Breach::Output))
             .or_else(|| self.passes_scratch_limit(stored).then_some(Breach::Scratch))

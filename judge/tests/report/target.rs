@@ -27,7 +27,7 @@ fn a_place_that_cannot_be_written_is_refused_at_once() {
 #[test]
 fn a_file_is_replaced_only_by_a_complete_report() {
     let folder = tempfile::tempdir().unwrap();
-    let (file, link) = (folder.path().join("file"), folder.path().join("link"));
+    let (file, link) = (folder.path().join("file.json"), folder.path().join("link"));
     fs::write(&file, "old").unwrap();
     symlink(&file, &link).unwrap();
     let mut target = Target::create(&link).unwrap();
