@@ -56,6 +56,10 @@ pub struct Running<'a> {
     meter: Meter,
     /// The tasks at the last count, plus those granted since.
     tasks_at_most: usize,
+    /// When a count last found no room. Counting is slow, so it is not repeated at once.
+    full_at: Option<Instant>,
+    /// Since the last tick it has waited for the judge, which is no fault of its own.
+    was_answered: bool,
     blocked: BTreeSet<Blocked>,
     breach: Option<Breach>,
     killed: bool,
@@ -123,6 +127,8 @@ impl<'a> Running<'a> {
             next_tick: began + TICK,
             ticks: 0,
             tasks_at_most: 1,
+            full_at: None,
+            was_answered: false,
             blocked: BTreeSet::new(),
             breach: None,
             killed: false,
@@ -189,14 +195,17 @@ impl<'a> Running<'a> {
         let Some(guard) = &self.launcher.guard else { return };
         let writable = [&self.access.write[..], &[self.launcher.scratch().to_owned()]].concat();
         let mut has_room = || {
-            if self.tasks_at_most >= self.tasks {
+            if self.tasks_at_most >= self.tasks && self.full_at.is_none_or(|at| at.elapsed() > TICK)
+            {
                 self.meter.sample(self.limits.memory);
                 self.tasks_at_most = self.meter.tasks;
+                self.full_at = (self.meter.tasks >= self.tasks).then(Instant::now);
             }
             self.tasks_at_most += 1;
             self.tasks_at_most <= self.tasks
         };
         self.blocked.extend(guard.answer(&writable, &mut has_room));
+        self.was_answered = true;
     }
 
     fn tick(&mut self) {
@@ -208,12 +217,14 @@ impl<'a> Running<'a> {
                 self.kill();
             }
         }
-        self.next_tick = Instant::now() + TICK;
+        (self.next_tick, self.was_answered) = (Instant::now() + TICK, false);
     }
 
     fn passed_limit(&self) -> Option<Breach> {
         let (limits, wall) = (self.limits, self.began.elapsed());
-        let starved = || wall < limits.wall() * STARVED_WALL_FACTOR && self.is_runnable();
+        let starved = || {
+            wall < limits.wall() * STARVED_WALL_FACTOR && (self.was_answered || self.is_runnable())
+        };
         if self.meter.memory > limits.memory {
             Some(Breach::Memory)
         } else if self.meter.cpu > limits.time_before_kill() {

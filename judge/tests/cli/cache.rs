@@ -142,7 +142,11 @@ fn the_precompiled_header_never_changes_a_programs_meaning() {
             .message
             .starts_with('!')
     };
-    assert!(eventually(|| uses_header("// a comment\n")));
+    // Asking seldom leaves a core for the header, which is made at the lowest priority.
+    assert!(eventually(|| {
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        uses_header("// a comment\n")
+    }));
     assert!(!uses_header("#pragma GCC optimize(\"O3\")\n"));
     world
         .write("a.cpp", program("", "std::vector<int> v(1); v.reserve(9); v[5] = 1;"))

@@ -265,7 +265,7 @@ impl Drop for Background {
 
 /// The deadline only keeps a failing test from hanging.
 pub fn eventually(mut condition: impl FnMut() -> bool) -> bool {
-    let deadline = Instant::now() + Duration::from_secs(45);
+    let deadline = Instant::now() + Duration::from_secs(150);
     while !condition() && Instant::now() < deadline {
         thread::sleep(Duration::from_millis(20));
     }
