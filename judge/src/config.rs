@@ -14,6 +14,7 @@ use crate::{
     document::{Document, size},
     language::{Language, Table, Tool},
     model::Bytes,
+    paths::from_variable,
 };
 
 pub struct Config {
@@ -47,11 +48,9 @@ struct Settings {
 impl Config {
     /// `$JUDGE_CONFIG`, else `judge/config.toml` in the user's config folder.
     pub fn location() -> Option<PathBuf> {
-        let variable =
-            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let folder =
-            || variable("XDG_CONFIG_HOME").or_else(|| Some(env::home_dir()?.join(".config")));
-        variable("JUDGE_CONFIG").or_else(|| Some(folder()?.join("judge/config.toml")))
+            || from_variable("XDG_CONFIG_HOME").or_else(|| Some(env::home_dir()?.join(".config")));
+        from_variable("JUDGE_CONFIG").or_else(|| Some(folder()?.join("judge/config.toml")))
     }
 
     pub fn load() -> Result<Self> {

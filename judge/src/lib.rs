@@ -13,6 +13,7 @@ pub mod event;
 pub mod import;
 pub mod language;
 pub mod model;
+pub mod paths;
 pub mod problem;
 pub mod report;
 pub mod run;

@@ -11,9 +11,10 @@ use std::{
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
-use super::snapshot::{Snapshot, files_under, is_hidden, real};
+use super::snapshot::{Snapshot, files_under, real};
 use crate::{
     language::{Language, Languages, Pattern, Unavailable},
+    paths::is_hidden,
     problem::Source,
     text,
 };

@@ -2,7 +2,6 @@
 
 use std::{
     ffi::OsString,
-    fs::File,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -163,7 +162,7 @@ pub(super) fn content_of(folder: &Path) -> Result<Key> {
         let file = file?;
         if file.file_type().is_file() {
             let place = file.path().strip_prefix(folder)?.as_os_str().to_owned();
-            files.push((place, Key::of_reader(File::open(file.path())?)?));
+            files.push((place, Key::of_file(file.path())?));
         }
     }
     Ok(Key::of(&files))

@@ -11,7 +11,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use crate::{cache::Key, model::Bytes, text};
+use crate::{cache::Key, model::Bytes, paths::is_hidden, text};
 
 const MOST_FILES: usize = 5_000;
 const MOST_BYTES: Bytes = Bytes::mib(256);
@@ -96,10 +96,6 @@ pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(move |entry| !is_litter(entry.path())).flatten();
     entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
-}
-
-pub fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 pub fn real(path: &Path) -> Result<PathBuf> {

@@ -1,7 +1,8 @@
 //! Names for contents, and cheap proofs that a file is unchanged.
 
-use std::{fmt, io, os::unix::fs::MetadataExt, path::Path};
+use std::{fmt, fs::File, io, os::unix::fs::MetadataExt, path::Path};
 
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,10 +23,14 @@ impl Key {
         Self(blake3::hash(bytes))
     }
 
-    /// [`Self::of_bytes`] for what is left in a reader.
-    pub fn of_reader(mut reader: impl io::Read) -> io::Result<Self> {
+    /// [`Self::of_bytes`] for a file's content.
+    pub fn of_file(path: &Path) -> Result<Self> {
         let mut hasher = blake3::Hasher::new();
-        io::copy(&mut reader, &mut io::BufWriter::with_capacity(1 << 16, &mut hasher))?;
+        let hash =
+            |mut file| io::copy(&mut file, &mut io::BufWriter::with_capacity(1 << 16, &mut hasher));
+        File::open(path)
+            .and_then(hash)
+            .with_context(|| format!("cannot read {}", path.display()))?;
         Ok(Self(hasher.finalize()))
     }
 }

@@ -27,7 +27,7 @@ use serde::{Serialize, de::DeserializeOwned};
 pub use entry::Entry;
 pub use key::{Key, Stamp};
 
-use crate::model::Bytes;
+use crate::{model::Bytes, paths::from_variable};
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -40,11 +40,9 @@ pub struct Cache {
 impl Cache {
     /// `$JUDGE_CACHE_DIR`, else the platform's cache folder.
     pub fn location() -> Result<PathBuf> {
-        let variable =
-            |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         let platform = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-        variable("JUDGE_CACHE_DIR")
-            .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("judge")))
+        from_variable("JUDGE_CACHE_DIR")
+            .or_else(|| Some(from_variable("XDG_CACHE_HOME")?.join("judge")))
             .or_else(|| Some(env::home_dir()?.join(platform).join("judge")))
             .context("there is no home folder to keep the cache in; set JUDGE_CACHE_DIR")
     }

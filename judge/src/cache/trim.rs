@@ -11,7 +11,7 @@ use std::{
 use walkdir::{WalkDir, os::unix::MetadataExt};
 
 use super::Cache;
-use crate::sandbox::remove_tree;
+use crate::{paths::is_hidden, sandbox::remove_tree};
 
 const INTERVAL: Duration = Duration::from_secs(60);
 
@@ -52,12 +52,11 @@ fn size_on_disk(path: &Path) -> u64 {
 
 fn remove_if_unused(path: &Path) -> bool {
     // A record that another judge is still writing is small, and losing it would fail that judge.
-    let being_written =
-        path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
-            && path
-                .metadata()
-                .and_then(|file| file.modified())
-                .is_ok_and(|at| at.elapsed().is_ok_and(|age| age < INTERVAL));
+    let being_written = is_hidden(path)
+        && path
+            .metadata()
+            .and_then(|file| file.modified())
+            .is_ok_and(|at| at.elapsed().is_ok_and(|age| age < INTERVAL));
     let Ok(item) = File::open(path) else { return true };
     !being_written
         && item.try_lock().is_ok()

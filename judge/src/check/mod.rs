@@ -10,7 +10,7 @@ pub use crash::{crash_line, stderr_excerpt};
 pub use label::{Surprise, settles, surprise};
 pub use protocol::{Checker, validate};
 pub use trial::{Examiner, Judged};
-pub use usage::{fault, missing_output};
+pub use usage::fault_of_run;
 
 use crate::{
     build::Program,

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use super::{
     Checker, Ruling, crash,
     protocol::INTERACTOR_OUTPUT,
-    usage::{fault, missing_output},
+    usage::{fault, fault_of_run},
 };
 use crate::{
     build::Program,
@@ -101,10 +101,9 @@ impl Examiner {
                 self.interact(runner, solution, interactor, (case, data), record, stop)?
             }
             None => {
-                let Ran { usage, output, missing_output_file } =
-                    runner.run(solution, Some(&data.input), stop)?;
-                let missing = missing_output(solution, missing_output_file);
-                match fault(&usage, solution.limits, solution.program).or(missing) {
+                let ran = runner.run(solution, Some(&data.input), stop)?;
+                let (fault, Ran { usage, output, .. }) = (fault_of_run(&ran, solution), ran);
+                match fault {
                     Some(ruling) => Outcome {
                         ruling,
                         usage,

@@ -6,7 +6,7 @@ use super::{Ruling, crash};
 use crate::{
     build::Program,
     model::{Limits, Verdict, format_duration},
-    run::{Invocation, TASKS},
+    run::{Invocation, Ran, TASKS},
     sandbox::{Breach, Ending, Usage},
 };
 
@@ -28,12 +28,15 @@ pub fn fault(usage: &Usage, limits: Limits, program: &Program) -> Option<Ruling>
     Some(ruling)
 }
 
-pub fn missing_output(invocation: &Invocation<'_>, is_missing: bool) -> Option<Ruling> {
-    let name = invocation.output_file.filter(|_| is_missing)?;
-    Some(Ruling::new(
-        Verdict::Wa,
-        format!("wrote no {name}, which is where this problem takes its output"),
-    ))
+/// [`fault`], or else that it left no output file where the problem takes one.
+pub fn fault_of_run(ran: &Ran, invocation: &Invocation<'_>) -> Option<Ruling> {
+    fault(&ran.usage, invocation.limits, invocation.program).or_else(|| {
+        let name = invocation.output_file.filter(|_| ran.missing_output_file)?;
+        Some(Ruling::new(
+            Verdict::Wa,
+            format!("wrote no {name}, which is where this problem takes its output"),
+        ))
+    })
 }
 
 fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Ruling {

@@ -66,10 +66,7 @@ impl Worker<'_> {
         examiner: &Examiner,
         case: &Case,
     ) -> Result<Completed> {
-        let input = File::open(&case.input)
-            .and_then(Key::of_reader)
-            .with_context(|| format!("cannot read {}", case.input.display()))?;
-        self.answer(problem, examiner, case.clone(), input)
+        self.answer(problem, examiner, case.clone(), Key::of_file(&case.input)?)
     }
 
     fn make_input(&mut self, problem: &Problem, recipe: &Recipe) -> Result<Made> {
@@ -142,16 +139,16 @@ impl Worker<'_> {
         let path = entry.folder().join("text");
         let content = entry.fill(|_| {
             engine.announce(&format!("generating {} for {}", name, problem.name));
-            let content = store(produce(self)?, &path, problem.raw_data);
-            Ok((content.with_context(|| format!("cannot write {}", path.display()))?, Vec::new()))
+            store(produce(self)?, &path, problem.raw_data)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            Ok((Key::of_file(&path)?, Vec::new()))
         })?;
         Ok(Made { path, content, _entry: entry })
     }
 }
 
-fn store(bytes: impl Read, path: &Path, raw: bool) -> io::Result<Key> {
+fn store(bytes: impl Read, path: &Path, raw: bool) -> io::Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     copy_data(bytes, &mut file, raw)?;
-    file.flush()?;
-    Key::of_reader(File::open(path)?)
+    file.flush()
 }

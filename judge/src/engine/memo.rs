@@ -1,8 +1,8 @@
 //! Remembers results by the content of all that decides them.
 
-use std::{collections::HashMap, ffi::OsStr, fs::File, path::Path};
+use std::{collections::HashMap, ffi::OsStr};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Serialize;
 
 use super::{Contestant, Engine, Prepared};
@@ -34,13 +34,8 @@ impl Fingerprint {
             full_points: Option<f64>,
         }
         let stamps = stamps(case);
-        let hash = |path: &Path| {
-            File::open(path)
-                .and_then(Key::of_reader)
-                .with_context(|| format!("cannot read {}", path.display()))
-        };
         let key = Key::of(&Content {
-            files: case.paths().map(hash).collect::<Result<_>>()?,
+            files: case.paths().map(Key::of_file).collect::<Result<_>>()?,
             has_answer: case.answer.is_some(),
             copied_names: case.files.iter().map(|file| file.file_name()).collect(),
             compare: case.compare,

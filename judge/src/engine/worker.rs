@@ -2,7 +2,6 @@
 
 use std::{
     fs::File,
-    io::Seek,
     sync::{Arc, MutexGuard, PoisonError, RwLockReadGuard},
 };
 
@@ -206,15 +205,11 @@ impl<'e> Worker<'e> {
         invocation: &Invocation<'_>,
         input: Option<&File>,
     ) -> Result<Result<File, Ruling>> {
-        let Ran { usage, mut output, missing_output_file } = self.run(invocation, input)?;
-        let fault = check::fault(&usage, invocation.limits, invocation.program);
-        let Some(mut ruling) =
-            fault.or_else(|| check::missing_output(invocation, missing_output_file))
-        else {
-            output.rewind()?;
-            return Ok(Ok(output));
+        let ran = self.run(invocation, input)?;
+        let Some(mut ruling) = check::fault_of_run(&ran, invocation) else {
+            return Ok(Ok(ran.output));
         };
-        let stderr = invocation.program.names.restore(&usage.stderr_tail);
+        let stderr = invocation.program.names.restore(&ran.usage.stderr_tail);
         let last_lines: Vec<_> = stderr.trim_ascii().lines().rev().take(5).collect();
         ruling.hints.extend(
             last_lines.into_iter().rev().map(|line| text::visible(&line[..line.len().min(200)])),

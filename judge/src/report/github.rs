@@ -13,6 +13,7 @@ use super::{escape::safe, markdown, overview, page::Page, solution, target::igno
 use crate::{
     event::{Event, Reporter},
     model::{Results, Severity, Status},
+    paths::from_variable,
 };
 
 /// GitHub shows this many annotations of each level for a step.
@@ -37,11 +38,11 @@ impl Github {
     /// None outside GitHub Actions. The runner reads commands from stderr too.
     pub fn from_env(to_stderr: bool) -> Option<Self> {
         env::var_os("GITHUB_ACTIONS").filter(|value| value == "true")?;
-        let path = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+
         let log: Box<dyn Write + Send> =
             if to_stderr { Box::new(io::stderr()) } else { Box::new(io::stdout()) };
-        let workspace = path("GITHUB_WORKSPACE").or_else(|| env::current_dir().ok());
-        Some(Self::new(log, path("GITHUB_STEP_SUMMARY"), workspace.unwrap_or_default()))
+        let workspace = from_variable("GITHUB_WORKSPACE").or_else(|| env::current_dir().ok());
+        Some(Self::new(log, from_variable("GITHUB_STEP_SUMMARY"), workspace.unwrap_or_default()))
     }
 
     /// Annotations name files from `workspace`, the root of the repository.

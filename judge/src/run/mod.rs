@@ -51,7 +51,7 @@ pub struct Invocation<'a> {
 
 pub struct Ran {
     pub usage: Usage,
-    /// Empty if it was to write a named file and did not.
+    /// Rewound. Empty if it was to write a named file and did not.
     pub output: File,
     pub missing_output_file: bool,
 }

@@ -11,6 +11,7 @@ use anyhow::{Result, bail, ensure};
 use crate::{
     language::Languages,
     model::{Bytes, Expectation},
+    paths::is_hidden,
     problem::{self, Problem, Source},
 };
 
@@ -195,9 +196,9 @@ pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Nomi
         .flatten()
         .filter(|file| file.file_type().is_ok_and(|kind| kind.is_file()));
     let is_candidate = |path: &PathBuf| {
-        let is_hidden =
-            path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
-        languages.of_file(path).is_some() && !is_hidden && !helpers.contains(&path.file_name())
+        languages.of_file(path).is_some()
+            && !is_hidden(path)
+            && !helpers.contains(&path.file_name())
     };
     let mut sources: Vec<_> = files.map(|file| plain(file.path())).filter(is_candidate).collect();
     if sources.len() > 1 {

@@ -1,6 +1,6 @@
 //! Describes a whole run's work, so that its shards can be told from those of any other run.
 
-use std::{fs::File, path::Path};
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -70,5 +70,5 @@ fn source_key(engine: &Engine, source: &Source) -> Vec<Option<Key>> {
 }
 
 fn file_key(path: &Path) -> Option<Key> {
-    File::open(path).and_then(Key::of_reader).ok()
+    Key::of_file(path).ok()
 }

@@ -1,6 +1,6 @@
 //! `try`: runs a solution once, and keeps all that it prints.
 
-use std::{fs::File, io::Seek};
+use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
 
@@ -64,10 +64,8 @@ pub fn try_out(engine: &Engine, problem: Problem, order: Order, input: Input) ->
     let stderr = spool()?;
     let invocation = Invocation { stderr: Some(&stderr), ..contestant.invocation(&case) };
     let mut ran = worker.run(&invocation, Some(&input))?;
-    ran.output.rewind()?;
     ran.usage.stderr_tail = contents(&stderr)?;
-    let fault = check::fault(&ran.usage, contestant.limits, &contestant.program);
-    let mut fault = fault.or_else(|| check::missing_output(&invocation, ran.missing_output_file));
+    let mut fault = check::fault_of_run(&ran, &invocation);
     fault.iter_mut().for_each(|fault| fault.add_hints(&ran.usage, &contestant.program));
     let stderr = contestant.program.names.restore(&ran.usage.stderr_tail);
     Ok(Tried { output: ran.output, stderr, usage: ran.usage, limits: contestant.limits, fault })

@@ -109,8 +109,7 @@ impl<'a> Bench<'a> {
             .is_none()
             .then(|| worker.judge(solution, &self.case, &data, unwanted))
             .transpose()?;
-        if judged.as_ref().is_some_and(|it| matches!(it.result.verdict, Verdict::Ac | Verdict::Na))
-        {
+        if judged.as_ref().is_some_and(|it| !it.result.failed()) {
             return Ok(Probed::Passed);
         }
 
