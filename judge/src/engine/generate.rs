@@ -113,7 +113,9 @@ impl Worker<'_> {
         };
         let reference = self.build_for(problem, "reference", source)?;
         let streams = (&problem.input_file, &problem.output_file);
-        let key = Key::of(&("answer", input, reference.identity, streams, &case.solution_args));
+        let copied = case.files.iter().map(|file| Ok((file.file_name(), Key::of_file(file)?)));
+        let given = (input, copied.collect::<Result<Vec<_>>>()?, &case.solution_args);
+        let key = Key::of(&("answer", given, reference.identity, streams));
         let answer = self.make(problem, &case.name, key, |worker| {
             let input = sealed_copy(&case.input, problem.raw_data)?;
             let invocation =

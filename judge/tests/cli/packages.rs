@@ -137,3 +137,13 @@ fn a_slip_in_submissions_yaml_is_listed_as_skipped() {
         .says("`accepted/b.sh`, which matches no submission")
         .says("`mesage`");
 }
+
+#[test]
+fn a_computed_answer_follows_the_cases_own_files() {
+    let world = icpc("problem_format_version: 2025-09\nlimits: {time_limit: 1}");
+    std::fs::remove_file(world.path("p/data/secret/1.ans")).unwrap();
+    world.write("p/submissions/accepted/a.sh", "cat number");
+    for number in ["3", "4"] {
+        world.write("p/data/secret/1.files/number", number).expect("p", Ac);
+    }
+}
