@@ -11,10 +11,10 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::{
-    document::{Document, size},
     language::{Language, Table, Tool},
     model::Bytes,
     paths::from_variable,
+    toml_file::{TomlFile, size},
 };
 
 pub struct Config {
@@ -29,7 +29,7 @@ pub struct Config {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Settings {
+struct ConfigFile {
     sandbox: Option<bool>,
     #[serde(default)]
     include: Vec<PathBuf>,
@@ -55,8 +55,8 @@ impl Config {
 
     pub fn load() -> Result<Self> {
         let path = Self::location().filter(|path| path.exists());
-        let document = path.clone().map(Document::read).transpose()?.unwrap_or_default();
-        let settings: Settings = document.parse()?;
+        let document = path.clone().map(TomlFile::read).transpose()?.unwrap_or_default();
+        let settings: ConfigFile = document.parse()?;
         let beside = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
         let resolve = |path: PathBuf| match path.strip_prefix("~") {
             Ok(rest) => Ok(env::home_dir().context("there is no home folder for `~`")?.join(rest)),

@@ -8,6 +8,8 @@ use crate::model::{CaseResult, ProblemResult, Results, SolutionResult};
 pub enum Event<'a> {
     /// Progress: something slow began, such as "compiling a.cpp". It may come at any time.
     Working(&'a str),
+    /// Progress: nothing is going on, until the next `Working`.
+    Idle,
     Problem(&'a ProblemResult),
     /// Progress: this many cases are about to be judged, over all solutions.
     Planned {

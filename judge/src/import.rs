@@ -16,13 +16,13 @@ use encoding_rs::EUC_KR;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::{model::Bytes, problem, text::visible};
+use crate::{locate, model::Bytes, problem, text::visible};
 
 const MAX_DEPTH: usize = 40;
 const MAX_LINK_LENGTH: u64 = 4096;
 
 #[derive(Clone, Copy)]
-struct Allowance {
+struct ZipLimits {
     /// Files, links and folders, including the folders that are only implied.
     entries: usize,
     size: Bytes,
@@ -30,18 +30,18 @@ struct Allowance {
 
 /// Unpacks into one new folder under `into`, and returns the problems in it.
 pub fn unpack(zip: &Path, into: &Path) -> Result<Vec<PathBuf>> {
-    unpack_within(zip, into, Allowance { entries: 200_000, size: Bytes::mib(4096) })
+    unpack_within(zip, into, ZipLimits { entries: 200_000, size: Bytes::mib(4096) })
         .with_context(|| format!("cannot import {}", zip.display()))
 }
 
-fn unpack_within(zip: &Path, into: &Path, allowance: Allowance) -> Result<Vec<PathBuf>> {
+fn unpack_within(zip: &Path, into: &Path, limits: ZipLimits) -> Result<Vec<PathBuf>> {
     ensure!(zip.metadata()?.is_file(), "it is not a regular file");
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is not a zip file")?;
     fs::create_dir_all(into).with_context(|| format!("cannot create {}", into.display()))?;
     let staging = tempfile::Builder::new().prefix(".import").tempdir_in(into)?;
     let content = staging.path().canonicalize()?.join("content");
-    let links = extract(&mut archive, &content, allowance)?;
+    let links = extract(&mut archive, &content, limits)?;
 
     let (top, name) = match wrapper(&content)? {
         Some(name) => (content.join(&name), name),
@@ -58,7 +58,7 @@ fn unpack_within(zip: &Path, into: &Path, allowance: Allowance) -> Result<Vec<Pa
             visible(inner.as_os_str().as_encoded_bytes())
         );
     }
-    let problems = problem::discover(&root)?;
+    let problems = locate::discover(&root)?;
     ensure!(!problems.is_empty(), "it holds no problem in a known format");
     refuse_cargo_packages(&root, &problems)?;
 
@@ -79,17 +79,17 @@ fn unpack_within(zip: &Path, into: &Path, allowance: Allowance) -> Result<Vec<Pa
 fn extract(
     archive: &mut ZipArchive<BufReader<File>>,
     content: &Path,
-    allowance: Allowance,
+    limits: ZipLimits,
 ) -> Result<Vec<PathBuf>> {
-    let too_many = || format!("it holds more than {} files and folders", allowance.entries);
-    let too_large = || format!("it unpacks to more than {}", allowance.size);
-    ensure!(archive.len() <= allowance.entries, too_many());
+    let too_many = || format!("it holds more than {} files and folders", limits.entries);
+    let too_large = || format!("it unpacks to more than {}", limits.size);
+    ensure!(archive.len() <= limits.entries, too_many());
     // The stated size only refuses an honest zip sooner; the real bytes are counted below.
-    ensure!(archive.decompressed_size().unwrap_or(0) <= allowance.size.0.into(), too_large());
+    ensure!(archive.decompressed_size().unwrap_or(0) <= limits.size.0.into(), too_large());
     ensure!(!archive.has_duplicate_names(), "it holds two files with one name");
 
     fs::create_dir(content)?;
-    let (mut made, mut room) = (0, allowance.size.0);
+    let (mut made, mut room) = (0, limits.size.0);
     let mut links = Vec::new();
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
@@ -97,7 +97,7 @@ fn extract(
         let Some(relative) = inner_path(&name)? else { continue };
         let path = content.join(relative);
         made += path.ancestors().take_while(|it| !it.exists()).count();
-        ensure!(made <= allowance.entries, too_many());
+        ensure!(made <= limits.entries, too_many());
         let mut write = || -> Result<()> {
             if name.ends_with('/') {
                 return Ok(fs::create_dir_all(&path)?);
@@ -197,7 +197,7 @@ mod tests {
         let scratch = tempfile::tempdir()?;
         let zip = scratch.path().join("p.zip");
         fs::write(&zip, bytes)?;
-        unpack_within(&zip, scratch.path(), Allowance { entries, size: Bytes(size) })
+        unpack_within(&zip, scratch.path(), ZipLimits { entries, size: Bytes(size) })
     }
 
     #[test]

@@ -1,17 +1,18 @@
 //! A local online judge. `docs/architecture.md` explains the layers; imports point only downward.
 
+pub mod atomic_file;
 pub mod build;
 pub mod cache;
+pub mod cancel;
 pub mod check;
 pub mod cli;
 pub mod compare;
 pub mod config;
-pub mod document;
-pub mod draft;
 pub mod engine;
 pub mod event;
 pub mod import;
 pub mod language;
+pub mod locate;
 pub mod model;
 pub mod paths;
 pub mod problem;
@@ -19,5 +20,7 @@ pub mod report;
 pub mod run;
 pub mod sandbox;
 pub mod spec;
+pub mod sync;
 pub mod text;
+pub mod toml_file;
 pub mod workflow;

@@ -8,7 +8,7 @@ use std::{
 };
 
 use bstr::ByteSlice;
-use judge::{import, problem};
+use judge::{import, locate};
 use tempfile::TempDir;
 use zip::{ZipWriter, write::SimpleFileOptions};
 
@@ -59,7 +59,7 @@ fn problems_land_in_one_new_folder() {
         let scratch = Scratch::new();
         let found = scratch.import(&zip_of(entries)).unwrap();
         assert_eq!(found, expected.iter().map(|it| scratch.path(it)).collect::<Vec<_>>());
-        assert!(found.iter().all(|path| problem::load(path).unwrap().cases.len() == 1));
+        assert!(found.iter().all(|path| locate::load(path).unwrap().cases.len() == 1));
         assert_eq!(scratch.path("into").read_dir().unwrap().count(), 1);
     }
 }

@@ -19,14 +19,14 @@ use anyhow::{Context, Result, ensure};
 use toml::{Table, Value};
 
 use super::{
-    Builder, Order, Program, Site,
-    compile::{Compiler, reword},
-    names::Names,
+    BuildContext, BuildRequest, Builder, Program,
+    compile::{Compiler, Product, reword},
+    path_map::PathMap,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable, real},
     step::Step,
 };
-use crate::{cache::Key, language::Language, problem::CargoBinary, text};
+use crate::{language::Language, problem::CargoBinary, text};
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";
@@ -40,19 +40,24 @@ impl Builder {
         &self,
         binary: &CargoBinary,
         language: &Language,
-        order: &Order,
-        site: &mut Site<'_>,
+        request: &BuildRequest,
+        context: &mut BuildContext<'_>,
     ) -> Result<Program> {
         let compiler = Compiler::new(self, language)?;
-        let flags = compiler.extra_flags(order.sanitize, site)?;
+        let flags = compiler.extra_flags(request.sanitize, context)?;
         let (snapshot, package) = (snapshot(binary)?, real(&binary.package)?);
-        let entry =
-            self.cache.entry(compiler.key(Key::of(&(snapshot.key(), &binary.name, &flags))))?;
-        let mirror = self.cache.entry(compiler.key(Key::of(&("cargo", package.as_os_str()))))?;
-        let names = Names::new(&snapshot, &mirror.folder().join("src"), Path::new(""));
+        let entry = self.cache.entry(compiler.key(Product::CargoBinary {
+            files: snapshot.key(),
+            name: &binary.name,
+            flags: &flags,
+        }))?;
+        let mirror = self
+            .cache
+            .entry(compiler.key(Product::CargoMirror { package: package.as_os_str() }))?;
+        let paths = PathMap::new(&snapshot, &mirror.folder().join("src"), Path::new(""));
 
         let content = entry.fill(|folder| {
-            (site.announce)();
+            (context.announce)();
             let _alone = mirror.lock()?;
             let workspace = mirror.workspace()?;
             let (copy, target) = (workspace.join("src"), workspace.join("target"));
@@ -75,8 +80,8 @@ impl Builder {
                 words.map(OsString::from).into_iter().chain([target.clone().into(), "--".into()]),
             );
             step.command.extend(flags.iter().cloned().chain(["-Awarnings".into()]));
-            step.run(site.launcher.get()?, site.stop)
-                .map_err(|error| reword(error, &names, &snapshot))?;
+            step.run(context.launcher.get()?, context.cancel)
+                .map_err(|error| reword(error, &paths, &snapshot))?;
 
             let built = target.join("release").join(&binary.name);
             fs::copy(&built, folder.join("main"))
@@ -86,9 +91,9 @@ impl Builder {
         })?;
 
         let executable = entry.folder().join("main");
-        let mut program = Program::standalone(&order.source.path, entry, executable, content);
-        program.names = names;
-        Ok(program.in_language(language, &compiler.tools, &snapshot, order.sanitize, Vec::new()))
+        let mut program = Program::standalone(&request.source.path, &entry, executable, content);
+        program.paths = paths;
+        Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, Vec::new()))
     }
 
     /// Cargo with no arguments yet, allowed its downloads and settings but not its credentials.

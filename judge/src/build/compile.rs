@@ -13,8 +13,8 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::{
-    Builder, CompileError, Order, Program, Site,
-    names::Names,
+    BuildContext, BuildRequest, Builder, CompileError, Program,
+    path_map::PathMap,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable},
     step::Step,
@@ -30,13 +30,25 @@ use crate::{
 /// Everything that decides what a build yields, but for the toolchain's headers and libraries,
 /// which are known only afterwards and are kept with the entry.
 #[derive(Serialize)]
-pub(super) struct Inputs<'a> {
-    pub files: Key,
-    pub language: &'a Language,
-    pub flags: &'a [OsString],
-    pub tools: Vec<(&'a OsStr, Option<Stamp>)>,
+struct Inputs<'a> {
+    product: Product<'a>,
+    language: &'a Language,
+    flags: &'a [OsString],
+    tools: Vec<(&'a OsStr, Option<Stamp>)>,
     /// An unconfined compiler may have read anything.
-    pub confined: bool,
+    confined: bool,
+}
+
+/// What a compiler keeps in the cache.
+#[derive(Serialize)]
+pub(super) enum Product<'a> {
+    Program { files: Key },
+    CargoBinary { files: Key, name: &'a str, flags: &'a [OsString] },
+    CargoMirror { package: &'a OsStr },
+    Header { name: &'a str },
+    SharedFolder,
+    OptionalFlags,
+    Probe { flags: &'a [OsString] },
 }
 
 /// A language's compiler with its flags settled.
@@ -48,7 +60,7 @@ pub(super) struct Compiler<'a> {
 }
 
 /// Where the parts of one build lie.
-pub(super) struct Layout<'a> {
+pub(super) struct BuildFolder<'a> {
     snapshot: &'a Snapshot,
     folder: PathBuf,
 }
@@ -58,24 +70,24 @@ impl Builder {
         &self,
         mut snapshot: Snapshot,
         language: &Language,
-        order: &Order,
-        site: &mut Site<'_>,
+        request: &BuildRequest,
+        context: &mut BuildContext<'_>,
     ) -> Result<Program> {
         let mut compiler = Compiler::new(self, language)?;
-        let extra = compiler.extra_flags(order.sanitize, site)?;
+        let extra = compiler.extra_flags(request.sanitize, context)?;
         compiler.flags.extend(extra);
         let main_class = name_main(&mut snapshot, language);
 
-        let entry = self.cache.entry(compiler.key(snapshot.key()))?;
-        let layout = Layout::new(&snapshot, entry.folder());
-        let names = Names::new(&snapshot, &layout.copy(), layout.working());
+        let entry = self.cache.entry(compiler.key(Product::Program { files: snapshot.key() }))?;
+        let layout = BuildFolder::new(&snapshot, entry.folder());
+        let paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
         let content = entry.fill(|folder| {
-            (site.announce)();
-            let read = compiler.run(&layout, site).or_else(|error| {
+            (context.announce)();
+            let read = compiler.run(&layout, context).or_else(|error| {
                 if error.is::<CompileError>() {
-                    compiler.require_working(&[], site)?;
+                    compiler.require_working(&[], context)?;
                 }
-                Err(note_unused_package(reword(error, &names, &snapshot), &order.source))
+                Err(note_unused_package(reword(error, &paths, &snapshot), &request.source))
             })?;
             if language.run.is_none() {
                 remove_tree(&layout.copy())?;
@@ -89,9 +101,9 @@ impl Builder {
             ("main_class", vec![main_class]),
         ];
         let mut program =
-            Program::standalone(&order.source.path, entry, layout.executable(), content);
-        program.names = names;
-        Ok(program.in_language(language, &compiler.tools, &snapshot, order.sanitize, values))
+            Program::standalone(&request.source.path, &entry, layout.executable(), content);
+        program.paths = paths;
+        Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values))
     }
 }
 
@@ -105,14 +117,18 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    pub fn key(&self, files: Key) -> Key {
+    pub fn key(&self, product: Product<'_>) -> Key {
         let tools = self.tools.iter().map(|tool| (tool.program.as_os_str(), tool.stamp)).collect();
         let confined = self.builder.confined;
-        Key::of(&Inputs { files, language: self.language, flags: &self.flags, tools, confined })
+        Key::of(&Inputs { product, language: self.language, flags: &self.flags, tools, confined })
     }
 
     /// Returns the toolchain's files that the compiler says it read.
-    pub fn run(&self, layout: &Layout<'_>, site: &mut Site<'_>) -> Result<Vec<PathBuf>> {
+    pub fn run(
+        &self,
+        layout: &BuildFolder<'_>,
+        context: &mut BuildContext<'_>,
+    ) -> Result<Vec<PathBuf>> {
         layout.snapshot.write_to(&layout.copy())?;
         fs::create_dir(layout.out())
             .with_context(|| format!("cannot write to {}", layout.folder.display()))?;
@@ -136,7 +152,7 @@ impl<'a> Compiler<'a> {
         let wants_shared =
             self.language.environment.values().any(|value| value.contains("{shared}"));
         let held = wants_shared
-            .then(|| self.builder.cache.entry(self.key(Key::of(&"shared"))))
+            .then(|| self.builder.cache.entry(self.key(Product::SharedFolder)))
             .transpose()?;
         let shared = held.iter().map(|entry| entry.workspace()).collect::<Result<Vec<_>>>()?;
         let values = [
@@ -161,7 +177,7 @@ impl<'a> Compiler<'a> {
         );
         step.read.extend(header.iter().map(|header| header.entry.folder()));
         step.write.extend(shared);
-        step.run(site.launcher.get()?, site.stop)?;
+        step.run(context.launcher.get()?, context.cancel)?;
 
         let executable = layout.executable();
         if self.language.run.is_none() && !executable.is_file() {
@@ -174,7 +190,7 @@ impl<'a> Compiler<'a> {
     }
 }
 
-impl<'a> Layout<'a> {
+impl<'a> BuildFolder<'a> {
     pub fn new(snapshot: &'a Snapshot, folder: PathBuf) -> Self {
         Self { snapshot, folder }
     }
@@ -237,9 +253,9 @@ pub(super) fn take_dependencies(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Puts the user's own paths into a compiler's message, and says what was kept from the compiler.
-pub(super) fn reword(error: anyhow::Error, names: &Names, snapshot: &Snapshot) -> anyhow::Error {
+pub(super) fn reword(error: anyhow::Error, paths: &PathMap, snapshot: &Snapshot) -> anyhow::Error {
     let Some(CompileError(message)) = error.downcast_ref() else { return error };
-    let mut message = text::visible_lines(names.restore(message.as_bytes()));
+    let mut message = text::visible_lines(paths.restore(message.as_bytes()));
     for path in snapshot.refused.iter().take(3) {
         message += &format!(
             "\nnote: {} was kept from the compiler, which reads only source files in the \

@@ -109,7 +109,9 @@ impl Gatherer<'_> {
     }
 
     fn take(&mut self, place: PathBuf, origin: &Path, folder: PathBuf) -> Result<()> {
-        let mut bytes = text::read_document(origin)?;
+        let stand_in = self.source.text.as_deref().filter(|_| origin == self.source.path);
+        let mut bytes =
+            stand_in.map_or_else(|| text::read_document(origin), |it| Ok(it.to_vec()))?;
         for (name, value) in &self.source.constants {
             bytes = bytes.replace(format!("{{{{{name}}}}}"), value);
         }
@@ -252,4 +254,24 @@ fn normalised(path: &Path) -> PathBuf {
         }
     }
     result
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::Table;
+
+    #[test]
+    fn text_stands_in_for_the_file_and_brings_its_own_headers() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["a.c", "b.h"] {
+            std::fs::write(folder.path().join(name), "on disk").unwrap();
+        }
+        let (path, text) = (folder.path().join("a.c"), Some(b"#include \"b.h\"\n"[..].into()));
+        let source = Source { path, text, project: folder.path().into(), ..Source::default() };
+        let languages = Table::new(Default::default()).unwrap().languages(None).unwrap();
+        let files = gather(&source, languages.named("c").unwrap(), &[]).unwrap().files;
+        let texts: Vec<_> = files.values().map(|file| file.bytes.as_bstr()).collect();
+        assert_eq!(texts, ["#include \"b.h\"\n", "on disk\n"]);
+    }
 }

@@ -8,17 +8,17 @@ mod cargo;
 mod compile;
 mod flags;
 mod gather;
-mod names;
+mod path_map;
+mod prebuilt;
 mod precompile;
 mod program;
-mod ready;
 mod snapshot;
 mod step;
 
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use anyhow::Result;
@@ -29,10 +29,12 @@ pub use step::CompileError;
 
 use crate::{
     cache::Cache,
+    cancel::Cancel,
     config::Config,
     language::{Language, Languages, Table, Toolchain, Toolchains, Unavailable},
     problem::{Problem, Source},
-    sandbox::{LazyLauncher, Stop},
+    sandbox::LazyLauncher,
+    sync::locked,
 };
 use gather::gather;
 
@@ -47,13 +49,13 @@ pub struct Builder {
 
 /// What to build, and how.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Order {
+pub struct BuildRequest {
     pub source: Source,
     pub profile: Option<String>,
     pub sanitize: bool,
 }
 
-impl Order {
+impl BuildRequest {
     /// The source as the problem's judge would build it.
     pub fn plain(source: &Source, problem: &Problem) -> Self {
         Self { source: source.clone(), profile: problem.profile.clone(), sanitize: false }
@@ -66,16 +68,16 @@ impl Order {
         sanitize: bool,
         language: Option<&str>,
     ) -> Self {
-        let mut order = Self { sanitize, ..Self::plain(source, problem) };
-        order.source.language = language.map(str::to_owned).or(order.source.language);
-        order
+        let mut request = Self { sanitize, ..Self::plain(source, problem) };
+        request.source.language = language.map(str::to_owned).or(request.source.language);
+        request
     }
 }
 
 /// Where a build's commands run.
-pub struct Site<'a> {
+pub struct BuildContext<'a> {
     pub launcher: &'a mut LazyLauncher,
-    pub stop: Stop<'a>,
+    pub cancel: Cancel<'a>,
     /// Called when the program turns out not to be cached.
     pub announce: &'a dyn Fn(),
 }
@@ -94,18 +96,20 @@ impl Builder {
 
     /// Fails with [`CompileError`] if the source is at fault, and with [`Unavailable`] if it cannot
     /// be built here.
-    pub fn build(&self, order: &Order, site: &mut Site<'_>) -> Result<Program> {
-        let source = &order.source;
-        if ready::is_scripted(source) {
-            return self.build_by_script(source, site);
+    pub fn build(&self, request: &BuildRequest, context: &mut BuildContext<'_>) -> Result<Program> {
+        let source = &request.source;
+        if prebuilt::is_scripted(source) {
+            return self.build_by_script(source, context);
         }
-        let languages = self.languages(order.profile.as_deref())?;
+        let languages = self.languages(request.profile.as_deref())?;
         let Some(language) = self.language_of(source, &languages)? else {
             return self.adopt_executable(source);
         };
         match &source.cargo {
-            Some(binary) => self.build_with_cargo(binary, language, order, site),
-            None => self.compile(gather(source, language, &self.include)?, language, order, site),
+            Some(binary) => self.build_with_cargo(binary, language, request, context),
+            None => {
+                self.compile(gather(source, language, &self.include)?, language, request, context)
+            }
         }
     }
 
@@ -123,7 +127,7 @@ impl Builder {
     }
 
     pub fn languages(&self, profile: Option<&str>) -> Result<Arc<Languages>> {
-        let mut known = self.by_profile.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut known = locked(&self.by_profile);
         let key = profile.map(str::to_owned);
         if !known.contains_key(&key) {
             known.insert(key.clone(), Arc::new(self.table.languages(profile)?));

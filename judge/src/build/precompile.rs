@@ -19,14 +19,15 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     CompileError,
-    compile::{Compiler, take_dependencies},
+    compile::{Compiler, Product, take_dependencies},
     snapshot::Snapshot,
     step::Step,
 };
 use crate::{
     cache::{Cache, Entry, Key},
+    cancel::Cancelled,
     config::Config,
-    sandbox::{Launcher, close_inherited, own_executable},
+    sandbox::{Launcher, keep_descriptors_from_children, own_executable},
 };
 
 /// The first argument that turns the `judge` binary into the maker of a header.
@@ -49,25 +50,25 @@ struct Request {
 }
 
 impl Compiler<'_> {
-    /// The header, if it suits the program and is ready. If it is not ready, it is ordered.
+    /// The header, if it suits the program and is ready. If it is not ready, it is asked for.
     pub fn precompiled_header(&self, snapshot: &Snapshot) -> Result<Option<Header>> {
         let Some(header) = &self.language.precompiled_header else { return Ok(None) };
         let suits = |place: &PathBuf| starts_by_including(&snapshot.files[place].bytes, header);
         if !snapshot.sources.iter().all(suits) {
             return Ok(None);
         }
-        let key = self.key(Key::of(header));
+        let key = self.key(Product::Header { name: header });
         let entry = self.builder.cache.entry(key)?;
         match entry.filled() {
             Some((true, read)) => return Ok(Some(Header { entry, read })),
-            None if !entry.is_locked() => self.order(key, header, &entry),
+            None if !entry.is_locked() => self.request_header(key, header, &entry),
             _ => {}
         }
         Ok(None)
     }
 
     /// A failure only means that builds stay as slow as they were.
-    fn order(&self, key: Key, header: &str, entry: &Entry) {
+    fn request_header(&self, key: Key, header: &str, entry: &Entry) {
         // Given a flag for the linker, the compiler would try to link the header.
         let flags = self.flags.iter().filter(|flag| {
             !flag.as_encoded_bytes().starts_with(b"-Wl,")
@@ -84,6 +85,8 @@ impl Compiler<'_> {
         let (Ok(judge), Ok(request)) = (own_executable(), serde_json::to_string(&request)) else {
             return;
         };
+        // Whoever started the judge may be waiting for a pipe to close.
+        keep_descriptors_from_children();
         let mut maker = Command::new(judge);
         maker.args([PRECOMPILE_ARGUMENT, &request]).process_group(0);
         if let Ok(mut maker) =
@@ -97,15 +100,15 @@ impl Compiler<'_> {
 /// The body of the process that makes a header.
 pub fn precompile(request: &str) -> Result<()> {
     let Request { key, header, step, confined } = serde_json::from_str(request)?;
-    // Whoever started the judge may be waiting for a pipe to close.
-    close_inherited()?;
     rustix::process::nice(19)?;
     let cache = Cache::open(&Cache::location()?, Config::load()?.cache_size)?;
     cache.entry(key)?.fill(|folder| {
         fs::create_dir_all(folder.join(&header).parent().context("the header has no name")?)?;
         fs::write(folder.join(WRAPPER), format!("#include <{header}>\n"))?;
         // Whoever deletes the cache meanwhile has no use for the header.
-        match step.run(&mut Launcher::new(confined)?, &|| !folder.exists()) {
+        match step.run(&mut Launcher::new(confined)?, &|| {
+            if folder.exists() { Ok(()) } else { Err(Cancelled::NotNeeded) }
+        }) {
             Err(error) if error.is::<CompileError>() => Ok((false, Vec::new())),
             made => made.map(|()| (true, take_dependencies(folder))),
         }

@@ -8,9 +8,10 @@ use std::{
 
 use anyhow::Result;
 use bstr::ByteSlice;
+use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{names::Names, snapshot::Snapshot, step};
+use super::{path_map::PathMap, snapshot::Snapshot, step};
 use crate::{
     cache::{Entry, Key},
     language::{Allowance, Language, Template, Toolchain},
@@ -45,20 +46,19 @@ pub struct Program {
     pub sanitized: bool,
     /// A sanitized build of it would say more about a crash.
     pub can_sanitize: bool,
-    pub names: Names,
+    pub paths: PathMap,
     allowance: Allowance,
     run: Option<Template>,
     runtime: Option<PathBuf>,
     values: Vec<(&'static str, Vec<OsString>)>,
     executable: PathBuf,
-    _entry: Entry,
 }
 
 impl Program {
     /// A program that is started by its own file. `content` comes from [`content_of`].
     pub(super) fn standalone(
         source: &Path,
-        entry: Entry,
+        entry: &Entry,
         executable: PathBuf,
         content: Key,
     ) -> Self {
@@ -71,13 +71,12 @@ impl Program {
             uncaught_error: None,
             sanitized: false,
             can_sanitize: false,
-            names: Names::default(),
+            paths: PathMap::default(),
             allowance: Allowance::default(),
             run: None,
             runtime: None,
             values: Vec::new(),
             executable,
-            _entry: entry,
         }
     }
 
@@ -102,23 +101,31 @@ impl Program {
         let sanitizer = SANITIZER_ENVIRONMENT.into_iter().filter(|_| self.sanitized);
         let variables = own.map(|(name, value)| (name.as_str(), value.as_str())).chain(sanitizer);
         self.environment.extend(variables.map(|(name, value)| (name.to_owned(), value.into())));
-        self.identity = Key::of(&(self.identity, language, runtime_version, &self.environment));
+        #[derive(Serialize)]
+        struct Identity<'a> {
+            files: Key,
+            language: &'a Language,
+            runtime_version: Option<(u64, i64)>,
+            environment: &'a [(String, OsString)],
+        }
+        let (files, environment) = (self.identity, &self.environment);
+        self.identity = Key::of(&Identity { files, language, runtime_version, environment });
         let access = Arc::make_mut(&mut self.access);
         let looks_around = snapshot
             .files
             .values()
             .any(|file| ["/proc/", "/sys/"].iter().any(|it| file.bytes.contains_str(it)));
-        access.lean = language.run.is_none() && !self.sanitized && !looks_around;
+        access.native_only = language.run.is_none() && !self.sanitized && !looks_around;
         // Machine code needs only the libraries of its toolchain.
         let is_library = |path: &PathBuf| {
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"lib"))
         };
-        let lean = access.lean;
+        let native_only = access.native_only;
         access.read.extend(
             tools
                 .iter()
                 .flat_map(|tool| tool.read.clone())
-                .filter(|path| !lean || is_library(path)),
+                .filter(|path| !native_only || is_library(path)),
         );
         Self {
             out_of_memory: language.out_of_memory.clone(),
@@ -157,6 +164,8 @@ impl Program {
 
 /// Hashes the files of a finished build.
 pub(super) fn content_of(folder: &Path) -> Result<Key> {
+    #[derive(Serialize)]
+    struct BuiltFiles(Vec<(OsString, Key)>);
     let mut files = Vec::new();
     for file in WalkDir::new(folder).sort_by_file_name() {
         let file = file?;
@@ -165,5 +174,5 @@ pub(super) fn content_of(folder: &Path) -> Result<Key> {
             files.push((place, Key::of_file(file.path())?));
         }
     }
-    Ok(Key::of(&files))
+    Ok(Key::of(&BuiltFiles(files)))
 }

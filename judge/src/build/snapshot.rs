@@ -2,6 +2,7 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    ffi::OsStr,
     fs,
     io::{self, Read},
     os::unix::fs::PermissionsExt,
@@ -9,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
 use walkdir::WalkDir;
 
 use crate::{cache::Key, model::Bytes, paths::is_hidden, text};
@@ -66,11 +68,17 @@ impl Snapshot {
     }
 
     pub fn key(&self) -> Key {
-        let files =
+        #[derive(Serialize)]
+        struct Files<'a> {
+            contents: Vec<(&'a OsStr, Key)>,
+            sources: Vec<&'a OsStr>,
+            includes: Vec<&'a OsStr>,
+        }
+        let contents =
             self.files.iter().map(|(place, file)| (place.as_os_str(), Key::of_bytes(&file.bytes)));
-        let lists = [&self.sources, &self.includes]
-            .map(|list| list.iter().map(|it| it.as_os_str()).collect::<Vec<_>>());
-        Key::of(&(files.collect::<Vec<_>>(), lists))
+        let [sources, includes] = [&self.sources, &self.includes]
+            .map(|list| list.iter().map(|it| it.as_os_str()).collect());
+        Key::of(&Files { contents: contents.collect(), sources, includes })
     }
 
     pub fn write_to(&self, folder: &Path) -> Result<()> {

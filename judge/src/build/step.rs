@@ -14,9 +14,10 @@ use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::{
+    cancel::Cancel,
     language::Toolchain,
     model::{Bytes, Limits, format_duration},
-    sandbox::{Access, Breach, Job, Launcher, SYSTEM_PATH, Stop, Usage, disk_is_full},
+    sandbox::{Access, Breach, Job, Launcher, SYSTEM_PATH, Usage, disk_is_full},
 };
 
 const LIMITS: Limits =
@@ -51,7 +52,7 @@ impl Step {
         }
     }
 
-    pub fn run(&self, launcher: &mut Launcher, stop: Stop<'_>) -> Result<()> {
+    pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
         let nothing = File::open("/dev/null")?;
         let job = Job {
             command: &self.command,
@@ -60,7 +61,7 @@ impl Step {
             access: &Arc::new(Access {
                 read: self.read.clone(),
                 write: self.write.clone(),
-                lean: false,
+                native_only: false,
             }),
             limits: Limits { time: self.time, ..LIMITS },
             tasks: TASKS,
@@ -70,7 +71,7 @@ impl Step {
             files: &[],
         };
         launcher.tidy()?;
-        let usage = launcher.run(&job, stop)?;
+        let usage = launcher.run(&job, cancel)?;
         if usage.succeeded() {
             return Ok(());
         }

@@ -15,12 +15,11 @@ use walkdir::WalkDir;
 use super::{Cache, Stamp, read_record, unusable};
 use crate::sandbox::remove_tree;
 
-/// While this is held, no judge trims the folder away.
+/// No judge trims the folder away while the [`Cache`] that gave it is open.
 #[derive(Debug)]
 pub struct Entry {
     cache: Cache,
     path: PathBuf,
-    _in_use: File,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -34,15 +33,15 @@ impl Entry {
     pub(super) fn open(cache: Cache, path: PathBuf) -> io::Result<Self> {
         loop {
             fs::create_dir_all(&path)?;
-            let in_use = match File::open(&path) {
+            let folder = match File::open(&path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => continue,
                 opened => opened?,
             };
-            in_use.lock_shared()?;
+            folder.lock_shared()?;
             // A trim may have removed it while we waited for the lock.
-            if rustix::fs::fstat(&in_use)?.st_nlink > 0 && path.exists() {
-                in_use.set_modified(SystemTime::now())?;
-                return Ok(Self { cache, path, _in_use: in_use });
+            if rustix::fs::fstat(&folder)?.st_nlink > 0 && path.exists() {
+                folder.set_modified(SystemTime::now())?;
+                return Ok(Self { cache, path });
             }
         }
     }

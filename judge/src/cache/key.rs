@@ -9,8 +9,9 @@ use serde::{Deserialize, Serialize};
 pub struct Key(blake3::Hash);
 
 impl Key {
-    /// Hashes everything that a cached thing depends on. The type's name keeps one kind of thing
-    /// apart from another, and the judge's version one release from the next.
+    /// Hashes everything that a cached thing depends on, given as a struct that names each input.
+    /// The struct's name keeps one kind of thing apart from another, and the judge's version one
+    /// release from the next.
     pub fn of<T: Serialize>(inputs: &T) -> Self {
         let everything = (env!("CARGO_PKG_VERSION"), std::any::type_name::<T>(), inputs);
         let bytes =

@@ -12,7 +12,7 @@ mod trim;
 use std::{
     env,
     fs::{self, DirBuilder},
-    io::Write,
+    io::{self, Write},
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
     sync::{
@@ -23,11 +23,15 @@ use std::{
 
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
+use tempfile::NamedTempFile;
 
 pub use entry::Entry;
 pub use key::{Key, Stamp};
 
 use crate::{model::Bytes, paths::from_variable};
+
+/// Holds a file for each judge that is running.
+const JUDGES: &str = "judges";
 
 #[derive(Clone, Debug)]
 pub struct Cache {
@@ -35,6 +39,8 @@ pub struct Cache {
     limit: Bytes,
     /// Bytes that this process has stored since it last trimmed.
     added: Arc<AtomicU64>,
+    /// A locked file, whose date is when this judge began. What was used since then is not trimmed.
+    presence: Arc<NamedTempFile>,
 }
 
 impl Cache {
@@ -50,10 +56,13 @@ impl Cache {
     pub fn open(location: &Path, limit: Bytes) -> Result<Self> {
         // A folder of our own, so that trimming never touches what else the location holds.
         let root = location.join("store-1");
-        let root = (DirBuilder::new().recursive(true).mode(0o700).create(&root))
-            .and_then(|()| root.canonicalize())
-            .with_context(|| unusable(location))?;
-        Ok(Self { root, limit, added: Arc::default() })
+        let open = || {
+            DirBuilder::new().recursive(true).mode(0o700).create(root.join(JUDGES))?;
+            let root = root.canonicalize()?;
+            let presence = Arc::new(trim::announce_presence(&root)?);
+            io::Result::Ok(Self { root, limit, added: Arc::default(), presence })
+        };
+        open().with_context(|| unusable(location))
     }
 
     pub fn entry(&self, key: Key) -> Result<Entry> {
@@ -75,7 +84,7 @@ impl Cache {
     fn write_record(&self, path: &Path, value: &impl Serialize) -> Result<()> {
         let body = serde_json::to_vec(value)?;
         let write = || {
-            let mut draft = tempfile::NamedTempFile::new_in(&self.root)?;
+            let mut draft = NamedTempFile::new_in(&self.root)?;
             draft.write_all(&[blake3::hash(&body).as_bytes(), body.as_slice()].concat())?;
             anyhow::Ok(draft.persist(path)?)
         };

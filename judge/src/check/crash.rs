@@ -45,6 +45,13 @@ pub fn crash_line(usage: &Usage, program: &Program) -> Option<String> {
     Some(format!("it crashed at {}: {cause}", place?))
 }
 
+/// Whether a sanitized run could name the line of a crash, which its own stderr did not.
+pub fn has_unplaced_crash(usage: &Usage, program: &Program) -> bool {
+    let crashed = matches!(usage.ending, Ending::Signalled(_))
+        || usage.stderr_tail.contains_str("panicked at");
+    crashed && program.can_sanitize && crash_line(usage, program).is_none()
+}
+
 struct CrashSite {
     /// Such as "a.cpp:12".
     place: Option<String>,
@@ -52,7 +59,7 @@ struct CrashSite {
 }
 
 fn crash_site(usage: &Usage, program: &Program) -> Option<CrashSite> {
-    let stderr = program.names.restore(&usage.stderr_tail).to_str_lossy().into_owned();
+    let stderr = program.paths.restore(&usage.stderr_tail).to_str_lossy().into_owned();
     let found = CAUSE.captures(&stderr)?;
     let cause = found.iter().skip(1).flatten().next()?.as_str();
     let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
@@ -60,7 +67,7 @@ fn crash_site(usage: &Usage, program: &Program) -> Option<CrashSite> {
     // The first of the user's lines from the report on is the innermost one.
     let report =
         &stderr[stderr[..found.get(0)?.start() + 1].rfind('\n').map_or(0, |end| end + 1)..];
-    let places = program.names.origins.iter().filter_map(|origin| {
+    let places = program.paths.origins.iter().filter_map(|origin| {
         let name = format!("{}:", origin.file_name()?.to_string_lossy());
         let mut mentions = report
             .match_indices(&name)
@@ -113,10 +120,16 @@ pub fn hints(usage: &Usage) -> Vec<String> {
 
 /// The end of stderr. Of a sanitizer's report it is the start, since the rest is a memory map.
 pub fn stderr_excerpt(usage: &Usage, program: &Program) -> Option<Excerpt> {
-    let stderr = program.names.restore(&usage.stderr_tail);
+    let stderr = program.paths.restore(&usage.stderr_tail);
     if let Some(report) = stderr.find("ERROR: AddressSanitizer").filter(|_| program.sanitized) {
         return compare::head(&stderr[report..], STDERR_LINES).ok();
     }
     let is_cut = usage.stderr_bytes > usage.stderr_tail.len() as u64;
     (!stderr.trim_ascii().is_empty()).then(|| compare::tail(&stderr, STDERR_LINES, is_cut))
+}
+
+/// The last few lines of stderr, for a message.
+pub fn last_lines(usage: &Usage, program: &Program, count: usize) -> Vec<String> {
+    let stderr = compare::tail(&program.paths.restore(&usage.stderr_tail), count, false);
+    stderr.lines.into_iter().map(|line| line.text).collect()
 }

@@ -1,7 +1,7 @@
 //! Holds a submission to its label.
 
 use crate::{
-    model::{CaseResult, Expectation, Rule, Scope, SolutionResult, Verdict},
+    model::{CaseResult, Label, Rule, Scope, SolutionResult, Verdict},
     problem::{Glob, ROUNDING},
 };
 
@@ -14,11 +14,11 @@ pub struct Surprise {
 ///
 /// That is so once a rule is broken, or once no later case could break one. A required TLE also
 /// settles its label: each further one would cost more than the whole time limit.
-pub fn settles(expectation: &Expectation, case: &CaseResult) -> bool {
-    if case.verdict == Verdict::Ac || expectation.score.is_some() {
+pub fn settles(label: &Label, case: &CaseResult) -> bool {
+    if case.verdict == Verdict::Ac || label.score.is_some() {
         return false;
     }
-    let rules = &expectation.rules;
+    let rules = &label.rules;
     let is_met = |rule: &Rule| {
         let tolerates_all =
             Verdict::FAILURES.iter().all(|verdict| rule.permitted.contains(verdict));
@@ -28,7 +28,7 @@ pub fn settles(expectation: &Expectation, case: &CaseResult) -> bool {
             && is_required
             && (tolerates_all || case.verdict == Verdict::Tle && !rule.required.is_empty())
     };
-    match expectation.scope {
+    match label.scope {
         Scope::Score => false,
         Scope::FirstFailure => true,
         Scope::EveryCase => rules.iter().any(|rule| breaks(rule, case)) || rules.iter().all(is_met),
@@ -36,8 +36,8 @@ pub fn settles(expectation: &Expectation, case: &CaseResult) -> bool {
 }
 
 /// How the result goes against the label, if it does.
-pub fn surprise(expectation: &Expectation, result: &SolutionResult) -> Option<Surprise> {
-    let label = &expectation.label;
+pub fn surprise(label: &Label, result: &SolutionResult) -> Option<Surprise> {
+    let name = &label.name;
     let about = |message: String, case: Option<&CaseResult>| {
         Some(Surprise { message, case: case.map(|case| case.name.clone()) })
     };
@@ -46,20 +46,20 @@ pub fn surprise(expectation: &Expectation, result: &SolutionResult) -> Option<Su
         return about("could not be judged".to_owned(), broken);
     }
     if result.verdict == Verdict::Ce {
-        return about(format!("is labelled {label} but does not compile"), None)
-            .filter(|_| !expectation.permits(Verdict::Ce));
+        return about(format!("is labelled {name} but does not compile"), None)
+            .filter(|_| !label.permits(Verdict::Ce));
     }
 
     let overall = result.cases.iter().find(|case| case.verdict == result.verdict);
-    let counted: Vec<&CaseResult> = match expectation.scope {
+    let counted: Vec<&CaseResult> = match label.scope {
         Scope::EveryCase => result.cases.iter().collect(),
         Scope::FirstFailure => overall.into_iter().collect(),
         Scope::Score => Vec::new(),
     };
-    for rule in expectation.rules.iter().filter(|_| expectation.scope != Scope::Score) {
+    for rule in label.rules.iter().filter(|_| label.scope != Scope::Score) {
         if let Some(case) = counted.iter().find(|case| breaks(rule, case)) {
             return about(
-                format!("is labelled {label} but got {} on {}", case.verdict, case.name),
+                format!("is labelled {name} but got {} on {}", case.verdict, case.name),
                 Some(case),
             );
         }
@@ -73,12 +73,12 @@ pub fn surprise(expectation: &Expectation, result: &SolutionResult) -> Option<Su
             return match result.first_failure() {
                 None => about(
                     format!(
-                        "is labelled {label} but passes every case: the tests no longer catch it"
+                        "is labelled {name} but passes every case: the tests no longer catch it"
                     ),
                     None,
                 ),
                 failure => {
-                    about(format!("is labelled {label} but no case{within} gave {wanted}"), failure)
+                    about(format!("is labelled {name} but no case{within} gave {wanted}"), failure)
                 }
             };
         }
@@ -92,7 +92,7 @@ pub fn surprise(expectation: &Expectation, result: &SolutionResult) -> Option<Su
         }
     }
 
-    let (least, most) = expectation.score?;
+    let (least, most) = label.score?;
     let score =
         result.score.filter(|score| !(least - ROUNDING..=most + ROUNDING).contains(score))?;
     let wanted = match (least, result.max_score) {
@@ -101,7 +101,7 @@ pub fn surprise(expectation: &Expectation, result: &SolutionResult) -> Option<Su
         _ => format!("{least} to {most}"),
     };
     about(
-        format!("is labelled {label} and should score {wanted}, but scores {score}"),
+        format!("is labelled {name} and should score {wanted}, but scores {score}"),
         result.first_failure(),
     )
 }

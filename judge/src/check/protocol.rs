@@ -5,13 +5,15 @@ use std::{fs::File, io::Read, path::Path, sync::Arc};
 use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
-use super::{Ruling, usage::fault};
+use super::{Decision, crash::last_lines, usage::failure};
 use crate::{
     build::Program,
+    cache::Key,
+    cancel::Cancel,
     model::{Credit, Limits, Verdict},
     problem::{Case, Protocol},
     run::{Invocation, Runner, left_behind},
-    sandbox::{Ending, Stop, Usage, passed_file},
+    sandbox::{Ending, Usage, passed_file},
     text,
 };
 
@@ -24,20 +26,25 @@ const MESSAGE_CHARACTERS: usize = 300;
 
 /// A checker, an interactor or a validator, built.
 #[derive(Clone)]
-pub struct Checker {
+pub struct BuiltHelper {
     pub program: Arc<Program>,
     pub protocol: Protocol,
     pub limits: Limits,
 }
 
-impl Checker {
+impl BuiltHelper {
+    /// All that its decisions depend on.
+    pub fn identity(&self) -> (Key, Protocol, Limits) {
+        (self.program.identity, self.protocol, self.limits)
+    }
+
     pub(super) fn check(
         &self,
         runner: &mut Runner,
         case: &Case,
         [input, answer, output]: [&File; 3],
-        stop: Stop<'_>,
-    ) -> Result<(Ruling, Usage)> {
+        cancel: Cancel<'_>,
+    ) -> Result<(Decision, Usage)> {
         let [input_path, answer_path, output_path] = [0, 1, 2].map(passed_file);
         let args = match self.protocol {
             Protocol::Testlib => [input_path, output_path, answer_path],
@@ -47,15 +54,15 @@ impl Checker {
         let invocation =
             Invocation { passed: vec![input, answer, output], ..self.invocation(&args, case) };
         let ran =
-            runner.run(&invocation, (self.protocol == Protocol::Icpc).then_some(output), stop)?;
-        let ruling = self.rule(
+            runner.run(&invocation, (self.protocol == Protocol::Icpc).then_some(output), cancel)?;
+        let decision = self.decide(
             "checker",
             &ran.usage,
             &start_of(Some(ran.output))?,
             runner.first.get()?.scratch(),
             case,
         )?;
-        Ok((ruling, ran.usage))
+        Ok((decision, ran.usage))
     }
 
     /// `patience` is how long the solution may keep it waiting.
@@ -86,41 +93,67 @@ impl Checker {
     }
 
     /// `feedback` is its working folder. Anything that the protocol does not name is JE.
-    pub(super) fn rule(
+    pub(super) fn decide(
         &self,
         role: &str,
         usage: &Usage,
         stdout: &str,
         feedback: &Path,
         case: &Case,
-    ) -> Result<Ruling> {
+    ) -> Result<Decision> {
         let stderr = usage.stderr_head.to_str_lossy();
-        let ruling = match (self.breakdown(usage), self.protocol, usage.ending) {
+        let decision = match (self.breakdown(usage), self.protocol, usage.ending) {
             (Some(cause), ..) => Err(cause),
             (_, Protocol::Testlib, Ending::Exited(status)) => {
                 testlib(status, &stderr, case.full_points)
             }
             (_, Protocol::Icpc, Ending::Exited(status)) => icpc(status, &stderr, feedback)?,
             (_, Protocol::Cms, Ending::Exited(0)) => cms(stdout, &stderr),
-            (_, Protocol::Boj, Ending::Exited(0)) => Ok(Ruling::new(Verdict::Ac, "")),
+            (_, Protocol::Boj, Ending::Exited(0)) => Ok(Decision::new(Verdict::Ac, "")),
             // BOJ's checkers reject by `assert`.
             (_, Protocol::Boj, Ending::Exited(_) | Ending::Signalled(libc::SIGABRT)) => {
                 Ok(rejection(Verdict::Wa, &format!("{stderr}\n{stdout}")))
             }
             (_, _, ending) => Err(format!("failed: {ending}")),
         };
-        Ok(ruling.unwrap_or_else(|cause| {
-            Ruling::new(
+        Ok(decision.unwrap_or_else(|cause| {
+            Decision::new(
                 Verdict::Je,
                 format!("the {role} {} {cause}", text::visible(&self.program.name)),
             )
         }))
     }
 
+    /// Why this validator rejects the input, if it does. Validators often reject by crashing.
+    pub fn validate(
+        &self,
+        runner: &mut Runner,
+        args: &[String],
+        input: &File,
+        cancel: Cancel<'_>,
+    ) -> Result<Option<String>> {
+        let Self { program, protocol, limits } = self;
+        let ran =
+            runner.run(&Invocation::new(program, *limits).with_args(args), Some(input), cancel)?;
+        let valid = if *protocol == Protocol::Icpc { ICPC_ACCEPTED } else { 0 };
+        if let Some(limit) =
+            failure(&ran.usage, *limits, program).filter(|it| it.verdict != Verdict::Re)
+        {
+            bail!("the validator {} {}", program.name, limit.message)
+        }
+        if ran.usage.ending == Ending::Exited(valid) {
+            return Ok(None);
+        }
+        let stderr = last_lines(&ran.usage, program, 3).join("\n");
+        let said = one_line(&format!("{stderr}\n{}", start_of(Some(ran.output))?));
+        let said = if said.is_empty() { ran.usage.ending.to_string() } else { said };
+        Ok(Some(format!("{} says: {said}", program.name)))
+    }
+
     /// How it broke, where its exit status alone would pass for an answer.
     fn breakdown(&self, usage: &Usage) -> Option<String> {
-        let over_limit =
-            fault(usage, self.limits, &self.program).filter(|ruling| ruling.verdict != Verdict::Re);
+        let over_limit = failure(usage, self.limits, &self.program)
+            .filter(|decision| decision.verdict != Verdict::Re);
         let marker = self.program.uncaught_error.as_ref().filter(|_| !self.accepts(usage));
         let uncaught = marker.is_some_and(|marker| {
             usage.stderr_tail.lines().any(|line| line.starts_with(marker.as_bytes()))
@@ -128,12 +161,12 @@ impl Checker {
         let asserted =
             self.protocol == Protocol::Boj && usage.stderr_tail.contains_str("AssertionError");
         over_limit
-            .map(|ruling| ruling.message)
+            .map(|decision| decision.message)
             .or((uncaught && !asserted).then(|| "crashed with an uncaught error".to_owned()))
     }
 }
 
-fn testlib(status: i32, stderr: &str, full_points: Option<f64>) -> Result<Ruling, String> {
+fn testlib(status: i32, stderr: &str, full_points: Option<f64>) -> Result<Decision, String> {
     let number_after = |prefix: &str| {
         let rest = stderr.lines().find_map(|line| line.strip_prefix(prefix))?;
         rest.split([' ', ')'])
@@ -148,13 +181,13 @@ fn testlib(status: i32, stderr: &str, full_points: Option<f64>) -> Result<Ruling
         .unwrap_or(stderr);
     // `_pc(n)` exits with n, which may be any of the other statuses.
     if let Some(percent) = number_after("partially correct (").filter(|&n| n == f64::from(status)) {
-        return Ok(Ruling {
+        return Ok(Decision {
             credit: Some(Credit::Fraction((percent / 100.0).min(1.0))),
             ..rejection(Verdict::Wa, stderr)
         });
     }
     match (status, number_after("points "), full_points) {
-        (0, ..) => Ok(Ruling::new(Verdict::Ac, "")),
+        (0, ..) => Ok(Decision::new(Verdict::Ac, "")),
         (1, ..) => Ok(rejection(Verdict::Wa, said)),
         // Left-over output and a missing token are wrong answers, though testlib calls them format.
         (2 | 4 | 8, ..)
@@ -178,7 +211,7 @@ fn testlib(status: i32, stderr: &str, full_points: Option<f64>) -> Result<Ruling
     }
 }
 
-fn icpc(status: i32, stderr: &str, feedback: &Path) -> Result<Result<Ruling, String>> {
+fn icpc(status: i32, stderr: &str, feedback: &Path) -> Result<Result<Decision, String>> {
     let read = |name: &str| start_of(left_behind(&feedback.join(name))?);
     let messages = [read("judgemessage.txt")?, read("teammessage.txt")?].join("\n");
     let number = |name| {
@@ -195,7 +228,7 @@ fn icpc(status: i32, stderr: &str, feedback: &Path) -> Result<Result<Ruling, Str
         (ICPC_REJECTED, ..) => {
             Ok(rejection(Verdict::Wa, if messages.trim().is_empty() { stderr } else { &messages }))
         }
-        (ICPC_ACCEPTED, None, None) => Ok(Ruling::new(Verdict::Ac, one_line(&messages))),
+        (ICPC_ACCEPTED, None, None) => Ok(Decision::new(Verdict::Ac, one_line(&messages))),
         (ICPC_ACCEPTED, Some(Some(points)), None) => {
             Ok(scored(Credit::Points(points), true, &messages))
         }
@@ -210,7 +243,7 @@ fn icpc(status: i32, stderr: &str, feedback: &Path) -> Result<Result<Ruling, Str
     })
 }
 
-fn cms(stdout: &str, stderr: &str) -> Result<Ruling, String> {
+fn cms(stdout: &str, stderr: &str) -> Result<Decision, String> {
     let said = match stderr.lines().next().unwrap_or_default().trim() {
         "translate:success" => "",
         "translate:wrong" => "the output is not correct",
@@ -224,18 +257,18 @@ fn cms(stdout: &str, stderr: &str) -> Result<Ruling, String> {
 }
 
 /// Less than full marks is never AC, unless the protocol itself says so.
-fn scored(credit: Credit, accepted: bool, said: &str) -> Ruling {
-    let ruling = if accepted {
-        Ruling::new(Verdict::Ac, one_line(said))
+fn scored(credit: Credit, accepted: bool, said: &str) -> Decision {
+    let decision = if accepted {
+        Decision::new(Verdict::Ac, one_line(said))
     } else {
         rejection(Verdict::Wa, said)
     };
-    Ruling { credit: Some(credit), ..ruling }
+    Decision { credit: Some(credit), ..decision }
 }
 
-fn rejection(verdict: Verdict, said: &str) -> Ruling {
+fn rejection(verdict: Verdict, said: &str) -> Decision {
     let message = Some(one_line(said)).filter(|message| !message.is_empty());
-    Ruling::new(verdict, message.unwrap_or("rejected, with no reason given".to_owned()))
+    Decision::new(verdict, message.unwrap_or("rejected, with no reason given".to_owned()))
 }
 
 fn one_line(said: &str) -> String {
@@ -251,35 +284,4 @@ fn start_of(file: Option<File>) -> Result<String> {
     let mut bytes = Vec::new();
     file.map(|file| file.take(4096).read_to_end(&mut bytes)).transpose()?;
     Ok(bytes.to_str_lossy().into_owned())
-}
-
-/// Why the validator rejects the input, if it does. Validators often reject by crashing.
-pub fn validate(
-    runner: &mut Runner,
-    validator: &Checker,
-    args: &[String],
-    input: &File,
-    stop: Stop<'_>,
-) -> Result<Option<String>> {
-    let Checker { program, protocol, limits } = validator;
-    let ran = runner.run(&Invocation::new(program, *limits).with_args(args), Some(input), stop)?;
-    let valid = if *protocol == Protocol::Icpc { ICPC_ACCEPTED } else { 0 };
-    match fault(&ran.usage, *limits, program) {
-        Some(ruling) if ruling.verdict != Verdict::Re => {
-            bail!("the validator {} {}", program.name, ruling.message)
-        }
-        _ if ran.usage.ending == Ending::Exited(valid) => Ok(None),
-        _ => {
-            let stderr = program.names.restore(&ran.usage.stderr_tail);
-            let last_words =
-                stderr.trim_ascii().lines().rev().take(3).collect::<Vec<_>>().into_iter().rev();
-            let said = one_line(&format!(
-                "{}\n{}",
-                bstr::join("\n", last_words).to_str_lossy(),
-                start_of(Some(ran.output))?
-            ));
-            let said = if said.is_empty() { ran.usage.ending.to_string() } else { said };
-            Ok(Some(format!("{} says: {said}", program.name)))
-        }
-    }
 }

@@ -1,8 +1,8 @@
-//! Whether a run was at fault before anyone looks at its output.
+//! Whether a run failed before anyone looks at its output.
 
 use bstr::ByteSlice;
 
-use super::{Ruling, crash};
+use super::{Decision, crash};
 use crate::{
     build::Program,
     model::{Limits, Verdict, format_duration},
@@ -12,39 +12,39 @@ use crate::{
 
 /// The order matters. What the judge stopped a program for comes first, then a limit that it passed
 /// on its own, since either may be the cause of a crash. A crash comes last.
-pub fn fault(usage: &Usage, limits: Limits, program: &Program) -> Option<Ruling> {
+pub fn failure(usage: &Usage, limits: Limits, program: &Program) -> Option<Decision> {
     let breach = (usage.breach)
         .or((usage.cpu > limits.time).then_some(Breach::Cpu))
         .or((usage.memory > limits.memory).then_some(Breach::Memory));
-    let ruling = match breach {
+    let decision = match breach {
         Some(breach) => over_limit(breach, usage, limits),
         None if usage.ending == Ending::Exited(0) => return None,
-        None if ran_out_of_memory(usage, program) => Ruling::new(
+        None if ran_out_of_memory(usage, program) => Decision::new(
             Verdict::Mle,
             format!("asked for more memory than the limit of {}", limits.memory),
         ),
-        None => Ruling::new(Verdict::Re, crash::describe(usage, program)),
+        None => Decision::new(Verdict::Re, crash::describe(usage, program)),
     };
-    Some(ruling)
+    Some(decision)
 }
 
-/// [`fault`], or else that it left no output file where the problem takes one.
-pub fn fault_of_run(ran: &Ran, invocation: &Invocation<'_>) -> Option<Ruling> {
-    fault(&ran.usage, invocation.limits, invocation.program).or_else(|| {
+/// [`failure`], or else that it left no output file where the problem takes one.
+pub fn failure_of_run(ran: &Ran, invocation: &Invocation<'_>) -> Option<Decision> {
+    failure(&ran.usage, invocation.limits, invocation.program).or_else(|| {
         let name = invocation.output_file.filter(|_| ran.missing_output_file)?;
-        Some(Ruling::new(
+        Some(Decision::new(
             Verdict::Wa,
             format!("wrote no {name}, which is where this problem takes its output"),
         ))
     })
 }
 
-fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Ruling {
+fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Decision {
     let more_than = if usage.killed { "more than " } else { "" };
     let (cpu, wall, limit) =
         (format_duration(usage.cpu), format_duration(usage.wall), format_duration(limits.time));
     match breach {
-        Breach::Cpu => Ruling::new(
+        Breach::Cpu => Decision::new(
             Verdict::Tle,
             format!("used {more_than}{cpu} of CPU time; the limit is {limit}"),
         ),
@@ -53,7 +53,7 @@ fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Ruling {
                 "stopped after more than {wall} of wall time, with {cpu} of CPU time; the limit is {limit}"
             );
             let waited = usage.idle > usage.wall / 2;
-            Ruling::new(Verdict::Tle, message)
+            Decision::new(Verdict::Tle, message)
                 .with_hint(waited.then_some("it was asleep or waiting, not computing"))
         }
         Breach::Memory => {
@@ -64,18 +64,18 @@ fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Ruling {
                 "used {more_than}{} of memory; the limit is {}",
                 usage.memory, limits.memory
             );
-            Ruling::new(Verdict::Mle, message)
+            Decision::new(Verdict::Mle, message)
                 .with_hint(overflowed.then_some(crash::STACK_OVERFLOW))
         }
         Breach::Output => {
-            Ruling::new(Verdict::Ole, format!("printed more than the limit of {}", limits.output))
+            Decision::new(Verdict::Ole, format!("printed more than the limit of {}", limits.output))
         }
-        Breach::Scratch => Ruling::new(
+        Breach::Scratch => Decision::new(
             Verdict::Ole,
             format!("wrote files larger than the limit of {}", limits.output),
         ),
         Breach::Tasks => {
-            Ruling::new(Verdict::Re, format!("started more than {TASKS} processes and threads"))
+            Decision::new(Verdict::Re, format!("started more than {TASKS} processes and threads"))
         }
     }
 }

@@ -8,14 +8,14 @@ use super::{args::Add, note, say, setup::read_input, shown, warn};
 use crate::{
     compare,
     config::Config,
+    locate,
     model::Status,
-    problem,
     report::{
         self, safe_lines,
         style::{DIM, GOOD},
     },
     workflow::{
-        add::{self, Disagreement},
+        add::{self, Disagreement, Expected},
         store::Slot,
     },
 };
@@ -23,26 +23,37 @@ use crate::{
 const ANSWER_LINES: usize = 5;
 
 pub fn add(args: &Add) -> Result<Status> {
-    let problem = problem::load(&problem::find(&args.problem)?)?;
+    let problem = locate::load(&locate::find(&args.problem)?)?;
     let slot = Slot::choose(&problem, args.name.as_deref(), args.force)?;
     let input = read_input(args.input.as_deref(), "input")?;
     ensure!(
         args.input.is_some() || !input.trim_ascii().is_empty(),
         "the input is empty; to add an empty one, pass it with --input"
     );
-    let must_ask =
-        problem.reference.is_none() && problem.interactor.is_none() && stdin().is_terminal();
+    let must_ask = problem.reference.is_none() && problem.has_answers() && stdin().is_terminal();
     let expected = (args.expected.is_some() || must_ask)
         .then(|| read_input(args.expected.as_deref(), "expected output"));
-    let expected = expected.transpose()?;
+    let expected = expected.transpose()?.map_or(Expected::FromReference, Expected::Given);
+    let verb = if matches!(expected, Expected::Given(_)) { "confirmed" } else { "answered" };
 
-    let added =
-        add::add(&args.machine.quiet_engine(&Config::load()?)?, problem, &slot, input, expected);
+    let added = add::add(
+        args.machine.quiet_engine(&Config::load()?)?.worker(),
+        &problem,
+        &slot,
+        input,
+        expected,
+    );
     let added = added.inspect_err(|error| {
-        let diff = error.downcast_ref::<Disagreement>().and_then(|it| it.ruling.diff.as_ref());
+        let diff =
+            error.downcast_ref::<Disagreement>().and_then(|it| it.decision.detail.diff.as_ref());
         diff.inspect(|diff| warn(report::render_diff(diff).trim_end()));
     })?;
-    say(format!("{GOOD}added{GOOD:#} {} and {}", shown(&slot.input), shown(&slot.answer)));
+    let [input, answer] = added.files.map(|file| shown(&file));
+    let by = added
+        .reference
+        .map(|name| format!(", {verb} by {}", safe_lines(&name)))
+        .unwrap_or_default();
+    say(format!("{GOOD}added{GOOD:#} {input} and {answer}{by}"));
     let answer = compare::head(&added.answer[..], ANSWER_LINES)?;
     for line in &answer.lines {
         say(format!(

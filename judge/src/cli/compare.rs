@@ -24,9 +24,10 @@ pub fn compare(args: &Compare) -> Result<Status> {
     let tolerance =
         args.float_tolerance.map(|bound| Tolerance { absolute: bound, relative: bound });
     let rules = Rules { layout, tolerance, ignore_case: args.ignore_case };
-    let Some(mismatch) =
-        compare::compare(&rules, open(&args.expected, layout)?, open(&args.actual, layout)?)?
-    else {
+    // The second file stands for a program's output, which is never cleaned.
+    let (expected, actual) =
+        (open(&args.expected, layout == Layout::Exact)?, open(&args.actual, true)?);
+    let Some(mismatch) = compare::compare(&rules, expected, actual)? else {
         say(format!("{0}AC{0:#}", style::GOOD));
         return Ok(Status::AsExpected);
     };
@@ -44,10 +45,9 @@ pub fn compare(args: &Compare) -> Result<Status> {
 }
 
 /// A pipe is copied first, since showing a difference means going back to it.
-fn open(path: &Path, layout: Layout) -> Result<File> {
-    let raw = layout == Layout::Exact;
+fn open(path: &Path, raw: bool) -> Result<File> {
     let copied = match path {
-        _ if path.is_file() => return open_to_compare(path, raw, layout),
+        _ if path.is_file() => return open_to_compare(path, raw, Layout::Lines),
         _ if path == Path::new("-") => spooled(io::stdin(), raw),
         _ => File::open(path).and_then(|pipe| spooled(pipe, raw)),
     };

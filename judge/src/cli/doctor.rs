@@ -11,7 +11,7 @@ use crate::{
         safe_lines,
         style::{BAD, BOLD, DIM, GOOD, WARNING},
     },
-    workflow::doctor::{self, Toolchain},
+    workflow::doctor::{self, LanguageStatus},
 };
 
 pub fn doctor() -> Result<Status> {
@@ -20,7 +20,7 @@ pub fn doctor() -> Result<Status> {
     let toolchains = doctor::toolchains(&Machine::default().quiet_engine(&config)?)?;
 
     say(format!("{BOLD}Toolchains{BOLD:#}"));
-    for Toolchain { language, found } in toolchains {
+    for LanguageStatus { language, found } in toolchains {
         let language = safe_lines(&language);
         say(match found {
             Ok((program, version)) => format!(

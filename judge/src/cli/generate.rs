@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 use super::{args::Gen, say, warn};
 use crate::{
     config::Config,
+    locate,
     model::{Finding, Status},
-    problem,
     report::{
         safe_lines,
         style::{BAD, BOLD, DIM, GOOD, WARNING},
@@ -23,25 +23,32 @@ pub fn generate(args: &Gen) -> Result<Status> {
     let roots = args
         .problem
         .as_deref()
-        .map_or_else(problem::find_here, |name| Ok(vec![problem::find(name)?]))?;
+        .map_or_else(locate::find_here, |name| Ok(vec![locate::find(name)?]))?;
     let (config, mut status) = (Config::load()?, Status::AsExpected);
     for root in &roots {
-        let problem = problem::load(root)?;
+        let problem = locate::load(root)?;
         if roots.len() > 1 && problem.recipes.is_empty() {
             continue;
         }
         let name = safe_lines(&problem.name);
-        let generated =
-            generate::generate(&args.machine.quiet_engine(&config)?, problem, args.accept)?;
+        let generated = generate::generate(
+            args.machine.quiet_engine(&config)?.worker(),
+            &problem,
+            args.accept,
+        )?;
         show(&name, &generated);
-        status = generated.objections.iter().map(Finding::status).fold(status, Status::max);
+        status = generated.findings.iter().map(Finding::status).fold(status, Status::max);
     }
     Ok(status)
 }
 
-fn show(problem: &str, Generated { cases, objections, wrote_lock }: &Generated) {
-    let pinned = if *wrote_lock { "; hashes written to generated.lock" } else { "" };
-    say(format!("{BOLD}{problem}{BOLD:#}  {}{pinned}", count(cases.len(), "generated case")));
+fn show(problem: &str, Generated { cases, reference, findings, wrote_lock }: &Generated) {
+    let by = reference
+        .as_deref()
+        .map(|it| format!(", answered by {}", safe_lines(it)))
+        .unwrap_or_default();
+    let written = if *wrote_lock { "; hashes written to generated.lock" } else { "" };
+    say(format!("{BOLD}{problem}{BOLD:#}  {}{by}{written}", count(cases.len(), "generated case")));
     let listed =
         cases.iter().filter(|case| cases.len() <= LISTED || case.state != State::Unchanged);
     let width = listed.clone().map(|case| safe_lines(&case.name).width()).max().unwrap_or(0);
@@ -60,7 +67,7 @@ fn show(problem: &str, Generated { cases, objections, wrote_lock }: &Generated) 
             padding = width - name.width()
         ));
     }
-    for finding in objections {
+    for finding in findings {
         warn(format!("{BAD}error:{BAD:#} {}", safe_lines(&finding.message)));
     }
 }

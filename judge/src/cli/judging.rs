@@ -10,32 +10,32 @@ use crate::{
     engine::Engine,
     event::{Event, Reporter},
     model::{Mode, Results, Status},
-    report::{self, Baseline, FileReport, Format, Github, Target, Terminal},
+    report::{self, Baseline, Destination, FileReport, Format, Github, Terminal},
     workflow::{
-        roster::{self, Listing},
         session::{self, Options},
+        targets::{self, Target},
     },
 };
 
 pub fn run(args: &Run) -> Result<Status> {
-    judge(&args.judging, args.judging.options(Mode::Run), |engine| args.roster(engine))
+    judge(&args.judging, args.judging.options(Mode::Run), |engine| args.targets(engine))
 }
 
 pub fn verify(args: &Verify) -> Result<Status> {
     let options = Options { all_cases: args.all_cases, ..args.judging.options(Mode::Verify) };
     judge(&args.judging, options, |_| {
-        roster::for_verify(&args.paths, args.judging.solution.overrides())
+        targets::for_verify(&args.paths, args.judging.solution.overrides())
     })
 }
 
 fn judge(
     args: &Judging,
     options: Options,
-    roster: impl FnOnce(&Engine) -> Result<Vec<Listing>>,
+    targets: impl FnOnce(&Engine) -> Result<Vec<Target>>,
 ) -> Result<Status> {
     let baseline = args.reports.baseline()?;
     let engine = args.machine.engine(&Config::load()?, args.reports.open(options.mode)?)?;
-    let mut results = session::judge(&engine, roster(&engine)?, &options)?;
+    let mut results = session::judge(engine.worker(), targets(&engine)?, &options)?;
     baseline.inspect(|baseline| baseline.annotate(&mut results));
     engine.emit(Event::Finished(&results))?;
     Ok(args.reports.status(&results))
@@ -51,8 +51,8 @@ pub fn report(args: &Report) -> Result<Status> {
 }
 
 impl Run {
-    pub fn roster(&self, engine: &Engine) -> Result<Vec<Listing>> {
-        roster::for_run(
+    pub fn targets(&self, engine: &Engine) -> Result<Vec<Target>> {
+        targets::for_run(
             &self.targets,
             self.judging.solution.overrides(),
             &*engine.builder.languages(None)?,
@@ -84,7 +84,7 @@ impl Reports {
     }
 
     pub fn open(&self, mode: Mode) -> Result<Box<dyn Reporter>> {
-        let on_stdout = self.files().filter(|(_, path)| Target::is_stdout(path)).count();
+        let on_stdout = self.files().filter(|(_, path)| Destination::is_stdout(path)).count();
         let places: HashSet<_> = self.files().map(|(_, path)| path).collect();
         ensure!(
             on_stdout <= 1 && places.len() == self.files().count(),

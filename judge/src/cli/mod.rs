@@ -20,11 +20,12 @@ use clap::{CommandFactory, Parser};
 use self::args::{Cli, Command};
 use crate::{
     build::{self, PRECOMPILE_ARGUMENT},
+    cancel::Cancelled,
     model::Status,
+    paths::plain,
     report::{safe_lines, style},
-    sandbox::{self, Cancelled, LAUNCHER_ARGUMENT},
+    sandbox::{self, LAUNCHER_ARGUMENT},
     text::visible,
-    workflow::roster,
 };
 
 pub fn main() -> ExitCode {
@@ -88,5 +89,5 @@ fn note(text: &str) -> String {
 }
 
 fn shown(path: &Path) -> String {
-    safe_lines(&visible(roster::plain(path.to_owned()).as_os_str().as_encoded_bytes()))
+    safe_lines(&visible(plain(path).as_os_str().as_encoded_bytes()))
 }

@@ -10,9 +10,8 @@ use anyhow::Result;
 use super::{args::Listen, complain, note, say, setup::is_signalled, shown};
 use crate::{
     config::Config,
-    import,
+    import, locate,
     model::Status,
-    problem,
     report::{
         shell_command,
         style::{BOLD, DIM, GOOD, WARNING},
@@ -32,7 +31,7 @@ pub fn new(name: &Path) -> Result<Status> {
 }
 
 pub fn import(zip: &Path, dir: Option<PathBuf>) -> Result<Status> {
-    let into = dir.or(problem::problems_here()?).unwrap_or(".".into());
+    let into = dir.or(locate::problems_here()?).unwrap_or(".".into());
     let problems = import::unpack(zip, &into)?;
     problems.iter().for_each(|folder| say(format!("{GOOD}imported{GOOD:#} {}", shown(folder))));
     if let [only] = &problems[..] {

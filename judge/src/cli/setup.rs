@@ -24,14 +24,15 @@ use super::{
     warn,
 };
 use crate::{
-    build::Order,
+    build::BuildRequest,
+    cancel::Cancelled,
     config::Config,
-    engine::{Engine, Interrupt, Settings},
+    engine::{Engine, EngineOptions},
     event::Reporter,
     model::{Bytes, Mode, Status},
     problem::{Problem, Source},
     report::{Terminal, style},
-    workflow::roster::Overrides,
+    workflow::targets::Overrides,
 };
 
 const INPUT_LIMIT: Bytes = Bytes::mib(1024);
@@ -59,7 +60,7 @@ pub fn is_signalled() -> bool {
 
 impl Machine {
     pub fn engine(&self, config: &Config, reporter: Box<dyn Reporter>) -> Result<Engine> {
-        self.engine_until(config, reporter, Arc::new(is_signalled))
+        self.engine_until(config, reporter, is_signalled)
     }
 
     /// An engine that reports nothing but its progress.
@@ -71,10 +72,10 @@ impl Machine {
         &self,
         config: &Config,
         reporter: Box<dyn Reporter>,
-        interrupt: Interrupt,
+        is_interrupted: impl Fn() -> bool + Send + Sync + 'static,
     ) -> Result<Engine> {
         LazyLock::force(&SIGNALLED);
-        // Each program and generated case in use holds a lock.
+        // Each job holds a few files open.
         let most = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(
             Resource::Nofile,
@@ -83,9 +84,17 @@ impl Machine {
         let jobs = self
             .jobs
             .unwrap_or_else(|| thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN));
-        let settings =
-            Settings { jobs, confined: config.sandbox && !self.no_sandbox, reuse: !self.no_cache };
-        Engine::new(config, settings, reporter, interrupt)
+        let options = EngineOptions {
+            jobs,
+            confined: config.sandbox && !self.no_sandbox,
+            reuse: !self.no_cache,
+        };
+        Engine::new(
+            config,
+            options,
+            reporter,
+            Box::new(move || if is_interrupted() { Err(Cancelled::Interrupted) } else { Ok(()) }),
+        )
     }
 }
 
@@ -94,8 +103,8 @@ impl Solution {
         Overrides { time: self.time_limit, memory: self.memory_limit }
     }
 
-    pub fn order(&self, source: Source, problem: &Problem) -> Order {
-        Order::for_solution(&source, problem, self.sanitize, self.language.as_deref())
+    pub fn request(&self, source: Source, problem: &Problem) -> BuildRequest {
+        BuildRequest::for_solution(&source, problem, self.sanitize, self.language.as_deref())
     }
 
     /// These flags again, for a command that should get the same verdicts.

@@ -7,125 +7,96 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::{args::Stress, note, say, setup::is_signalled, shown, warn};
 use crate::{
-    build::CompileError,
     config::Config,
+    engine::{BuildError, CaseSet},
+    locate,
     model::{Bytes, RESULTS_VERSION, Status, format_duration},
-    problem::{self, Problem, Source},
+    problem::{Problem, Source},
     report::{
-        self, Target, safe_lines,
+        self, Destination, safe_lines,
         style::{BAD, BOLD, DIM, GOOD},
     },
     text::count,
     workflow::{
-        roster,
+        add::{Expected, add},
         store::Slot,
-        stress::{self, Counterexample, Outcome, Plan},
+        stress::{self, Counterexample, Origin, Outcome, Plan},
+        targets,
     },
 };
 
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn stress(args: &Stress) -> Result<Status> {
-    let problem = load(args)?;
+    let mut problem = load(args)?;
     let slot = args
         .save
         .as_deref()
         .map(|name| Slot::choose(&problem, Some(name), args.force))
         .transpose()?;
-    let mut json = args.json.as_deref().map(Target::create).transpose()?;
+    let mut json = args.json.as_deref().map(Destination::create).transpose()?;
     let print: fn(String) =
-        if args.json.as_deref().is_some_and(Target::is_stdout) { warn } else { say };
+        if args.json.as_deref().is_some_and(Destination::is_stdout) { warn } else { say };
     let plan = Plan {
-        solution: args.solution.order(problem::find_solution(&args.source, &problem)?, &problem),
-        reference_may_be_slow: args.reference.is_some(),
+        solution: args.solution.request(locate::find_solution(&args.source, &problem)?, &problem),
+        brute_force: args
+            .reference
+            .as_deref()
+            .map(|it| locate::find_solution(it, &problem))
+            .transpose()?,
         // Small, so that it is easy to retype and fits the `int` that a generator reads it into.
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
         runs: args.runs.map(Into::into),
         duration: args.duration.or(args.runs.is_none().then_some(DEFAULT_DURATION)),
+        needs_answer: slot.is_some(),
     };
 
-    let outcome =
-        stress::stress(&args.machine.quiet_engine(&Config::load()?)?, problem.clone(), &plan);
-    let Outcome { runs, elapsed, counterexample, notes } = match outcome {
-        Err(error) if error.is::<CompileError>() => {
-            print(format!(
-                "{BAD}CE{BAD:#}  {}\n{}",
-                shown(&args.source),
-                safe_lines(&error.to_string())
-            ));
-            return Ok(Status::Failed);
-        }
-        outcome => outcome?,
-    };
-    if let Some(target) = &mut json {
-        let found = counterexample.as_ref().map(|it| {
-            json!({ "seed": it.seed, "verdict": it.result.verdict, "input": String::from_utf8_lossy(&it.input), "message": it.result.message })
-        });
-        target.write_json(
-            &json!({ "version": RESULTS_VERSION, "runs": runs, "counterexample": found }),
-        )?;
+    let engine = args.machine.quiet_engine(&Config::load()?)?;
+    engine.worker().derive_time_limit(&mut problem, &CaseSet::default())?;
+    let outcome = stress::stress(engine.worker(), &problem, &plan);
+    engine.end_progress();
+    if let Some(message) = outcome.as_ref().err().and_then(BuildError::compiler_message) {
+        print(format!("{BAD}CE{BAD:#}  {}\n{}", shown(&args.source), safe_lines(message)));
+        return Ok(Status::Failed);
     }
+    let outcome = outcome?;
+    json.iter_mut().try_for_each(|json| json.write_json(&as_json(&outcome, &plan)))?;
+    print(describe(&outcome, &plan, &problem));
+    outcome.notes.iter().for_each(|text| print(note(text)));
+    let Some(found) = outcome.counterexample else { return Ok(Status::AsExpected) };
 
-    let against =
-        problem.reference.as_ref().map(|source| format!(" against {}", shown(&source.path)));
-    let effort = format!(
-        "{} in {}{}",
-        count(runs, "round"),
-        format_duration(elapsed),
-        against.unwrap_or_default()
-    );
-    match &counterexample {
-        None => print(format!(
-            "{GOOD}No counterexample{GOOD:#} after {effort} {DIM}(seed {}){DIM:#}",
-            plan.seed
-        )),
-        Some(found) => print(describe(found, &effort)),
-    }
-    notes.iter().for_each(|text| print(note(text)));
-    let Some(found) = counterexample else { return Ok(Status::AsExpected) };
-    match slot {
-        Some(slot) => {
-            let answer = found.answer.as_deref().or(problem.judges().next().map(|_| &[][..]));
-            ensure!(
-                answer.is_some(),
-                "the reference is too slow to answer this input, so it was not saved; --json holds it"
-            );
-            slot.fill(&problem, &found.input, answer.unwrap_or_default())?;
-            print(format!(
-                "{GOOD}saved{GOOD:#} {} and {}",
-                shown(&slot.input),
-                shown(&slot.answer)
-            ));
+    let keep = |command| print(format!("{DIM}To keep it:{DIM:#} {command}"));
+    match (slot, &found.origin) {
+        (Some(slot), _) => {
+            let added =
+                add(engine.worker(), &problem, &slot, found.input.clone(), found.expected.clone());
+            engine.end_progress();
+            if added.is_err() {
+                keep(set_aside(&problem, &found, print)?);
+            }
+            let [input, answer] = added.context("the counterexample was not saved")?.files;
+            print(format!("{GOOD}saved{GOOD:#} {} and {}", shown(&input), shown(&answer)));
         }
-        None if !found.is_repeatable => {
-            print(format!("{DIM}To keep it:{DIM:#} {}", set_aside(&args.problem, &found)?))
+        (None, Origin::Case(_)) if found.input.len() == found.found_bytes => {}
+        (None, origin)
+            if matches!(origin, Origin::Chance) || !report::shows_whole_input(&found.result) =>
+        {
+            keep(set_aside(&problem, &found, print)?)
         }
-        None => {
-            let keep: &[&str] = if problem.is_package() {
-                &["--json", "counterexample.json"]
-            } else {
-                &["--save", "NAME"]
-            };
-            print(format!("{DIM}To keep it:{DIM:#} {}", again(args, found.seed, keep)));
-        }
+        (None, origin) => keep(again(args, &problem, origin)),
     }
     Ok(if is_signalled() { Status::Interrupted } else { Status::Failed })
 }
 
 fn load(args: &Stress) -> Result<Problem> {
-    let mut problem = roster::load(&problem::find(&args.problem)?, args.solution.overrides())?;
-    let find = |path: &Path| problem::find_solution(path, &problem);
-    let (reference, generator) = (
-        args.reference.as_deref().map(find).transpose()?,
-        args.generator.as_deref().map(find).transpose()?,
-    );
-    problem.reference = reference.or(problem.reference);
-    if let Some(generator) = generator {
+    let mut problem = targets::load(&locate::find(&args.problem)?, args.solution.overrides())?;
+    if let Some(generator) = &args.generator {
+        let generator = locate::find_solution(generator, &problem)?;
         // It may use the package's testlib.h, but is not built with the solutions' grader.
         let include = problem.helpers().flat_map(|helper| helper.include.clone());
         problem.generators =
@@ -134,19 +105,59 @@ fn load(args: &Stress) -> Result<Problem> {
     Ok(problem)
 }
 
-fn describe(found: &Counterexample, effort: &str) -> String {
+fn as_json(
+    Outcome { runs, compared, counterexample, .. }: &Outcome,
+    plan: &Plan,
+) -> serde_json::Value {
+    let Some(Counterexample { origin, input, result, .. }) = counterexample else {
+        return json!({ "version": RESULTS_VERSION, "runs": runs, "compared": compared.rounds, "counterexample": null });
+    };
+    let seed = if let Origin::Seed(seed) = origin { *seed } else { plan.seed };
+    let mut found = json!({ "seed": seed, "verdict": result.verdict, "input": String::from_utf8_lossy(input), "message": result.message });
+    if let Origin::Case(name) = origin {
+        found["case"] = name.as_str().into();
+    }
+    json!({ "version": RESULTS_VERSION, "runs": runs, "counterexample": found })
+}
+
+fn describe(
+    Outcome { runs, elapsed, compared, counterexample, .. }: &Outcome,
+    plan: &Plan,
+    problem: &Problem,
+) -> String {
+    let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
+    let against = reference.map(|it| format!(" against {}", shown(&it.path))).unwrap_or_default();
+    let effort =
+        format!("after {} in {}{against}", count(*runs, "round"), format_duration(*elapsed));
+    let seed = |seed| format!(" {DIM}(seed {seed}){DIM:#}");
+    let Some(found) = counterexample else {
+        let checked = format!(
+            "{} compared, on inputs of up to {}; the solution took at most {} and {}",
+            count(compared.rounds, "round"),
+            compared.largest,
+            format_duration(compared.cpu),
+            compared.memory
+        );
+        return format!("{GOOD}No counterexample{GOOD:#} {effort}{}\n{checked}", seed(plan.seed));
+    };
     let (before, after) = (Bytes(found.found_bytes as u64), Bytes(found.input.len() as u64));
     let shrunk =
         if after < before { format!(", shrunk from {before} to {after}") } else { String::new() };
-    let case = report::render_case(&found.result);
+    let whence = match &found.origin {
+        Origin::Case(name) => format!("in the case {}{shrunk}", safe_lines(name)),
+        Origin::Seed(number) => format!("{effort}{shrunk}{}", seed(*number)),
+        Origin::Chance => {
+            format!("{effort}{shrunk}; the generator ignores the seed in its first argument")
+        }
+    };
     format!(
-        "{BOLD}Counterexample{BOLD:#} after {effort}{shrunk} {DIM}(seed {}){DIM:#}\n\n{}\n",
-        found.seed,
-        case.trim_end()
+        "{BOLD}Counterexample{BOLD:#} {whence}\n\n{}\n",
+        report::render_case(&found.result).trim_end()
     )
 }
 
-fn again(args: &Stress, seed: u64, more: &[&str]) -> String {
+/// The command that finds it again, and keeps it.
+fn again(args: &Stress, problem: &Problem, origin: &Origin) -> String {
     let word = |path: &Path| path.display().to_string();
     let mut words =
         vec!["judge".to_owned(), "stress".to_owned(), word(&args.problem), word(&args.source)];
@@ -154,20 +165,26 @@ fn again(args: &Stress, seed: u64, more: &[&str]) -> String {
         words.extend(path.iter().flat_map(|path| [flag.to_owned(), word(path)]));
     }
     words.extend(args.solution.flags(&args.machine));
-    words.extend(["--seed".to_owned(), seed.to_string()]);
-    words.extend(more.iter().map(|&word| word.to_owned()));
+    if let Origin::Seed(seed) = origin {
+        words.extend(["--seed".to_owned(), seed.to_string()]);
+    }
+    let keep =
+        if problem.is_package() { ["--json", "counterexample.json"] } else { ["--save", "NAME"] };
+    words.extend(keep.map(str::to_owned));
     report::shell_command(&words)
 }
 
-/// Saves a counterexample that no seed will bring back, and returns the command that adds it.
-fn set_aside(problem: &Path, found: &Counterexample) -> Result<String> {
+/// Writes a counterexample to a temporary folder, and returns the command that adds it from there.
+fn set_aside(problem: &Problem, found: &Counterexample, print: fn(String)) -> Result<String> {
     let folder = tempfile::Builder::new().prefix("counterexample-").tempdir()?.keep();
-    let mut words = vec!["judge".to_owned(), "add".to_owned(), problem.display().to_string()];
-    for (name, bytes) in [("input", Some(&found.input)), ("expected", found.answer.as_ref())] {
+    let mut words = vec!["judge".to_owned(), "add".to_owned(), problem.root.display().to_string()];
+    let expected = if let Expected::Given(answer) = &found.expected { Some(answer) } else { None };
+    for (name, bytes) in [("input", Some(&found.input)), ("expected", expected)] {
         if let Some(bytes) = bytes {
             fs::write(folder.join(name), bytes)?;
             words.extend([format!("--{name}"), folder.join(name).display().to_string()]);
         }
     }
+    print(format!("The input is in {}", shown(&folder.join("input"))));
     Ok(report::shell_command(&words))
 }

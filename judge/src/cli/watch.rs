@@ -3,22 +3,22 @@
 use std::{
     collections::BTreeSet,
     io::{IsTerminal, Write, stdout},
-    sync::{Arc, atomic::Ordering},
+    sync::atomic::Ordering,
 };
 
 use anyhow::Result;
 
 use super::{args::Run, complain, note, say, setup::is_signalled, warn};
 use crate::{
+    cancel::Cancelled,
     config::Config,
     engine::Engine,
     event::Event,
     model::{Mode, Results, Status, Verdict},
     report::style::DIM,
-    sandbox::Cancelled,
     workflow::{
-        roster,
         session::{self, Options},
+        targets,
         watch::Watch,
     },
 };
@@ -29,7 +29,7 @@ pub fn watch(args: &Run) -> Result<Status> {
     let mut watch =
         Watch::new(&args.judging.reports.files().map(|(_, path)| path).collect::<Vec<_>>())?;
     // These are watched even while the problem does not load, so that mending it is noticed.
-    for (root, solutions) in roster::interpret(&args.targets)? {
+    for (root, solutions) in targets::interpret(&args.targets)? {
         watch.add_problem(&root)?;
         solutions
             .iter()
@@ -59,18 +59,18 @@ pub fn watch(args: &Run) -> Result<Status> {
 
 fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Result<Results> {
     let (judging, changed) = (&args.judging, watch.flag());
-    let interrupt = Arc::new(move || is_signalled() || changed.load(Ordering::SeqCst));
+    let interrupt = move || is_signalled() || changed.load(Ordering::SeqCst);
     let baseline = judging.reports.baseline()?;
     let engine = judging.machine.engine_until(
         &Config::load()?,
         judging.reports.open(Mode::Run)?,
         interrupt,
     )?;
-    let roster = args.roster(&engine)?;
-    watch_sources(&engine, &roster, watch)?;
+    let targets = args.targets(&engine)?;
+    watch_sources(&engine, &targets, watch)?;
 
     let options = Options { first: last_failures.clone(), ..judging.options(Mode::Run) };
-    let mut results = session::judge(&engine, roster, &options)?;
+    let mut results = session::judge(engine.worker(), targets, &options)?;
     baseline.inspect(|baseline| baseline.annotate(&mut results));
     engine.emit(Event::Finished(&results))?;
     if !judging.fail_fast && results.results.iter().any(|result| result.cases_not_run > 0) {
@@ -79,10 +79,10 @@ fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Res
     Ok(results)
 }
 
-fn watch_sources(engine: &Engine, roster: &[roster::Listing], watch: &mut Watch) -> Result<()> {
-    let nominees = roster.iter().flat_map(|listing| &listing.nominees);
-    nominees
-        .flat_map(|nominee| engine.builder.files(&nominee.source))
+fn watch_sources(engine: &Engine, targets: &[targets::Target], watch: &mut Watch) -> Result<()> {
+    let solutions = targets.iter().flat_map(|target| &target.solutions);
+    solutions
+        .flat_map(|solution| engine.builder.files(&solution.source))
         .try_for_each(|file| watch.add_source(&file))
 }
 

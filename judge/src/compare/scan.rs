@@ -6,7 +6,7 @@ use std::io;
 use super::{
     Rules, number, skim,
     spacing::{Spacing, is_space},
-    stream::{Source, Stream},
+    stream::{Seekable, Stream},
 };
 
 pub struct Texts<'a> {
@@ -36,7 +36,7 @@ pub enum Kind {
 }
 
 impl<'a> Texts<'a> {
-    pub fn new(expected: &'a mut dyn Source, actual: &'a mut dyn Source) -> io::Result<Self> {
+    pub fn new(expected: &'a mut dyn Seekable, actual: &'a mut dyn Seekable) -> io::Result<Self> {
         Ok(Self { expected: Stream::new(expected)?, actual: Stream::new(actual)? })
     }
 

@@ -7,21 +7,21 @@ use super::spacing::{gap_end, is_space};
 /// Both buffers fit in the processor's cache.
 const BUFFER_BYTES: usize = 64 * 1024;
 
-pub trait Source: Read + Seek {}
+pub trait Seekable: Read + Seek {}
 
-impl<T: Read + Seek> Source for T {}
+impl<T: Read + Seek> Seekable for T {}
 
 /// A failure to read looks like the end of the text until [`Stream::check`] reports it, which lets
 /// the bytes be handed out through plain iterators.
 pub struct Stream<'a> {
-    reader: BufReader<&'a mut dyn Source>,
+    reader: BufReader<&'a mut dyn Seekable>,
     offset: u64,
     ended: bool,
     failure: Option<io::Error>,
 }
 
 impl<'a> Stream<'a> {
-    pub fn new(source: &'a mut dyn Source) -> io::Result<Self> {
+    pub fn new(source: &'a mut dyn Seekable) -> io::Result<Self> {
         source.rewind()?;
         let reader = BufReader::with_capacity(BUFFER_BYTES, source);
         Ok(Self { reader, offset: 0, ended: false, failure: None })

@@ -58,21 +58,21 @@ pub fn diff(texts: &mut Texts, expected: u64, actual: u64, trim: bool) -> Diff {
 /// A place in a line that means the same in other lines: so many bytes after the start of its
 /// n-th token, where 0 is the indentation.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct Position {
     tokens: u64,
     bytes: u64,
 }
 
 /// Walks from the start of a line until `stop` holds or the line ends. Gives that place, and the
 /// number of characters before it.
-fn walk(stream: &mut Stream, mut stop: impl FnMut(Place, u64) -> bool) -> (Place, u64) {
-    let (mut place, mut characters, mut after_space) = (Place::default(), 0, true);
+fn walk(stream: &mut Stream, mut stop: impl FnMut(Position, u64) -> bool) -> (Position, u64) {
+    let (mut place, mut characters, mut after_space) = (Position::default(), 0, true);
     loop {
         let offset = stream.offset();
         let chunk = stream.chunk();
         let end = chunk.iter().zip(offset..).position(|(&byte, offset)| {
             if after_space && !is_space(byte) {
-                place = Place { tokens: place.tokens + 1, bytes: 0 };
+                place = Position { tokens: place.tokens + 1, bytes: 0 };
             }
             if byte == b'\n' || stop(place, offset) {
                 return true;
@@ -94,13 +94,13 @@ fn walk(stream: &mut Stream, mut stop: impl FnMut(Place, u64) -> bool) -> (Place
 struct Focus {
     line: u64,
     column: u64,
-    place: Place,
+    place: Position,
     /// The offsets of its line and of a few before, the latest last.
     line_starts: VecDeque<u64>,
     /// Its line is short enough to be shown whole.
     fits: bool,
     /// Where the window starts in each line.
-    cut: Place,
+    cut: Position,
 }
 
 impl Focus {

@@ -11,14 +11,17 @@ use std::{
     fs,
     path::{Path, PathBuf},
     process::{Command, Stdio},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::{Template, Tool};
-use crate::cache::{Cache, Key, Stamp};
+use crate::{
+    cache::{Cache, Key, Stamp},
+    sync::locked,
+};
 
 /// The parts of an installation folder that are toolchain. The rest may be anything: a virtual
 /// environment can be made in a project's own folder.
@@ -70,7 +73,7 @@ impl Toolchains {
     }
 
     pub fn find(&self, name: &str) -> Result<Arc<Toolchain>> {
-        let mut found = self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut found = locked(&self.found);
         if !found.contains_key(name) {
             found.insert(name.to_owned(), Arc::new(self.resolve(name)?));
         }

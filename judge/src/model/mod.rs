@@ -1,11 +1,11 @@
 //! The vocabulary that every layer shares: limits, verdicts and results. No I/O happens here.
 
-mod expectation;
+mod label;
 mod limits;
 mod results;
 mod verdict;
 
-pub use expectation::{Expectation, Rule, Scope};
+pub use label::{Label, Rule, Scope};
 pub use limits::{Bytes, Limits, format_duration, parse_duration};
 pub use results::{
     CaseResult, Credit, Detail, Diff, Excerpt, ExcerptLine, Finding, GroupResult, Mode, Partition,

@@ -232,6 +232,22 @@ pub struct CaseResult {
 }
 
 impl CaseResult {
+    pub fn unmeasured(name: &str, verdict: Verdict, message: String) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            message,
+            killed: false,
+            near_limit: false,
+            cached: false,
+            credit: None,
+            detail: None,
+        }
+    }
+
     /// A case with no answer has neither passed nor failed.
     pub fn failed(&self) -> bool {
         !matches!(self.verdict, Verdict::Ac | Verdict::Na)

@@ -2,6 +2,7 @@
 
 use std::{
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Scoring;
 use crate::{
     compare,
-    model::{Expectation, Finding, Limits},
+    model::{Finding, Label, Limits},
     spec::{Shape, Spec},
 };
 
@@ -20,6 +21,7 @@ pub struct Problem {
     /// The folder's name.
     pub name: String,
     pub root: PathBuf,
+    pub format: Format,
     pub limits: Limits,
     /// Set when the time limit is not stated, and comes from timing the submissions.
     pub derived_time_limit: Option<DerivedTimeLimit>,
@@ -33,10 +35,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     /// Cases that are built on demand. They are judged after the stored ones, in this order.
     pub recipes: Vec<Recipe>,
-    /// The file that pins the hashes of the generated cases, in formats that have one.
+    /// The file that holds the hashes of the generated cases, in formats that have one.
     pub lock_file: Option<PathBuf>,
-    /// Where `add` and `stress --save` put a case. None for a package, which is never written to.
-    pub new_cases: Option<CaseFolder>,
     /// Applies when there is no checker and no interactor.
     pub compare: compare::Rules,
     /// All must accept. After a testlib interactor, they check what it wrote.
@@ -48,6 +48,9 @@ pub struct Problem {
     /// The [`Source::overlay`] of every solution, the user's too.
     pub overlay: Option<PathBuf>,
     pub reference: Option<Source>,
+    /// The other accepted programs, where the reference is only the first of them by name. They must
+    /// agree with an answer before it is stored, or held against a solution.
+    pub other_accepted: Vec<Source>,
     pub submissions: Vec<Submission>,
     /// Describes the input. The validators add to it.
     pub spec: Option<Spec>,
@@ -57,12 +60,14 @@ pub struct Problem {
     pub scoring: Option<Scoring>,
     /// Remarks from loading, such as a validator that cannot run here.
     pub findings: Vec<Finding>,
+    /// Why it can be added to but not yet judged: a subtask that has no case.
+    pub unfinished: Option<String>,
 }
 
 impl Problem {
-    /// The reference, if its output is what an answer is. In an interactive problem it is not.
-    pub fn answering_reference(&self) -> Option<&Source> {
-        self.reference.as_ref().filter(|_| self.interactor.is_none())
+    /// Whether a right solution's output is an answer. In an interactive problem it is not.
+    pub fn has_answers(&self) -> bool {
+        self.interactor.is_none()
     }
 
     /// The checkers and the interactor.
@@ -83,7 +88,7 @@ impl Problem {
 
     /// Made elsewhere, by other rules, and never written to.
     pub fn is_package(&self) -> bool {
-        self.new_cases.is_none()
+        self.format != Format::Native
     }
 
     /// A case that is not stored, to be checked and validated as the stored ones are.
@@ -92,6 +97,14 @@ impl Problem {
             self.cases.last().cloned().unwrap_or_default();
         Case { name: name.to_owned(), compare, checker_args, validator_args, ..Case::default() }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Native,
+    Polygon,
+    Icpc,
+    TestcaseAc,
 }
 
 /// The limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
@@ -155,20 +168,13 @@ pub enum Maker {
     Empty,
 }
 
-/// A new case NAME is `inputs/NAME.<input_extension>` with `answers/NAME.<answer_extension>`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CaseFolder {
-    pub inputs: PathBuf,
-    pub input_extension: String,
-    pub answers: PathBuf,
-    pub answer_extension: String,
-}
-
 /// A program before it is built.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Source {
     /// A source file, a folder of sources or an executable.
     pub path: PathBuf,
+    /// Built in place of what the file at `path` holds.
+    pub text: Option<Arc<[u8]>>,
     /// Local headers and modules may come from this folder and no other: for a source that a
     /// problem names, the problem's root.
     pub project: PathBuf,
@@ -217,7 +223,7 @@ pub struct Submission {
     /// Its path relative to the problem.
     pub name: String,
     pub source: Source,
-    pub expectation: Expectation,
+    pub label: Label,
     /// A derived time limit leaves this one out, whatever its label.
     pub ignored_for_time_limit: bool,
 }

@@ -13,7 +13,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::{Problem, Source};
+use super::{Format, Problem, Source};
 use crate::{compare, model::Limits, text};
 
 const MAX_DEPTH: usize = 32;
@@ -65,7 +65,9 @@ impl Folder {
             cases: Vec::new(),
             recipes: Vec::new(),
             lock_file: None,
-            new_cases: None,
+            format: Format::Native,
+            other_accepted: Vec::new(),
+            unfinished: None,
             compare: compare::Rules::default(),
             checkers: Vec::new(),
             interactor: None,

@@ -9,7 +9,7 @@ use super::{
     folder::{Entry, Folder},
 };
 use crate::model::{
-    Expectation, Finding, Scope, Severity,
+    Finding, Label, Scope, Severity,
     Verdict::{self, Ce, Mle, Ole, Pe, Re, Tle, Wa},
 };
 
@@ -34,43 +34,43 @@ pub const LABELS: [(&str, &[Verdict]); 11] = [
     (PARTIAL, &Verdict::FAILURES),
 ];
 
-pub fn standard(label: &str) -> Option<Expectation> {
-    let (_, required) = LABELS.iter().find(|(known, _)| *known == label)?;
-    Some(Expectation::new(label, required, &[]))
+pub fn standard(label_name: &str) -> Option<Label> {
+    let (_, required) = LABELS.iter().find(|(known, _)| *known == label_name)?;
+    Some(Label::new(label_name, required, &[]))
 }
 
 /// Any case may fail, so long as the total is in `range`.
-pub fn scoring(label: &str, range: (f64, f64)) -> Expectation {
-    let lenient = Expectation::new(label, &[], &Verdict::FAILURES);
-    Expectation { scope: Scope::Score, score: Some(range), ..lenient }
+pub fn scoring(label_name: &str, range: (f64, f64)) -> Label {
+    let lenient = Label::new(label_name, &[], &Verdict::FAILURES);
+    Label { scope: Scope::Score, score: Some(range), ..lenient }
 }
 
 /// How far a partial score stays from nothing and from full marks.
 pub const PARTIAL_MARGIN: f64 = 0.001;
 
 pub fn first_accepted(submissions: &[Submission]) -> Option<Source> {
-    let accepted = submissions.iter().find(|submission| submission.expectation.must_pass());
+    let accepted = submissions.iter().find(|submission| submission.label.must_pass());
     accepted.map(|submission| submission.source.clone())
 }
 
 /// A program under `submissions/`.
 pub struct Filed {
     /// Its folder's name; empty for a file that is directly in `submissions/`.
-    pub label: String,
+    pub label_name: String,
     /// Relative to `submissions/`.
     pub name: String,
     pub source: Source,
 }
 
 impl Filed {
-    pub fn expecting(self, expectation: Expectation) -> Submission {
+    pub fn expecting(self, label: Label) -> Submission {
         let name = format!("{SUBMISSIONS}/{}", self.name);
-        submission(name, self.source, expectation)
+        submission(name, self.source, label)
     }
 }
 
-pub fn submission(name: String, source: Source, expectation: Expectation) -> Submission {
-    Submission { name, source, expectation, ignored_for_time_limit: false }
+pub fn submission(name: String, source: Source, label: Label) -> Submission {
+    Submission { name, source, label, ignored_for_time_limit: false }
 }
 
 /// A remark on a program that is not judged.
@@ -84,15 +84,15 @@ pub fn skipped(path: &Path, reason: &str) -> Finding {
 pub fn filed_programs(folder: &Folder) -> Result<Vec<Filed>> {
     let mut filed = Vec::new();
     for outer in folder.list_sorted(SUBMISSIONS)? {
-        let (label, programs) = if outer.is_dir() {
+        let (label_name, programs) = if outer.is_dir() {
             (outer.name.clone(), folder.list_sorted(folder.relative(&outer.path))?)
         } else {
             (String::new(), vec![outer])
         };
         for entry in programs.iter().filter(|entry| is_program(entry)) {
-            let name = format!("{label}/{}", entry.name).trim_start_matches('/').to_owned();
+            let name = format!("{label_name}/{}", entry.name).trim_start_matches('/').to_owned();
             let source = folder.program(folder.relative(&entry.path))?;
-            filed.push(Filed { label: label.clone(), name, source });
+            filed.push(Filed { label_name: label_name.clone(), name, source });
         }
     }
     Ok(filed)

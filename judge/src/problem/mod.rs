@@ -3,10 +3,9 @@
 //! Loaders run no programs and write nothing. They read through [`folder::Folder`], which refuses
 //! whatever leads outside the problem.
 
-mod cargo;
 mod definition;
-mod find;
 mod folder;
+mod format;
 mod glob;
 mod icpc;
 mod labels;
@@ -14,33 +13,33 @@ mod native;
 mod pairs;
 mod polygon;
 mod scoring;
-mod solution;
 mod testcase_ac;
 mod yaml;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-pub use definition::*;
-pub use find::{discover, find, find_for_solution, find_here, problems_here};
-use folder::Folder;
-pub use folder::{is_litter, plain_file_name};
-pub use glob::Glob;
-use pairs::Evidence;
-pub use scoring::{ROUNDING, Score, Scoring};
-pub use solution::find_solution;
+pub use self::{
+    definition::*,
+    folder::{Folder, is_litter, natural_order, plain_file_name},
+    format::PROBLEMS,
+    glob::Glob,
+    labels::SUBMISSIONS,
+    pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},
+    scoring::{ROUNDING, Score, Scoring},
+};
 
-type Loader = fn(&Folder) -> Result<Problem>;
-
-pub fn load(root: &Path) -> Result<Problem> {
-    let loader = declared_format(root).unwrap_or(native::load);
-    loader(&Folder::open(root)?)
-}
-
-/// The default limits and nothing else, for running a program that belongs to no problem.
-pub fn blank(root: &Path) -> Result<Problem> {
-    Ok(Folder::open(root)?.blank_problem())
+/// `binaries` are the names and main files of the programs outside it that it may take for its reference.
+pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> {
+    let format = Format::declared(&folder.root).unwrap_or(Format::Native);
+    let problem = match format {
+        Format::Native => native::load(folder, binaries),
+        Format::Polygon => polygon::load(folder),
+        Format::Icpc => icpc::load(folder),
+        Format::TestcaseAc => testcase_ac::load(folder),
+    };
+    Ok(Problem { format, ..problem? })
 }
 
 /// Whether the folder is meant as a problem, even a broken one.
@@ -48,29 +47,13 @@ pub fn is_problem(folder: &Path) -> bool {
     evidence(folder) > Evidence::None
 }
 
-fn evidence(folder: &Path) -> Evidence {
-    if declared_format(folder).is_some() {
+pub fn evidence(folder: &Path) -> Evidence {
+    if Format::declared(folder).is_some() {
         Evidence::Strong
-    } else if folder.join(find::PROBLEMS).is_dir() {
+    } else if folder.join(PROBLEMS).is_dir() {
         // Stray cases at the top of a repository must not hide its problems.
         Evidence::None
     } else {
-        pairs::evidence(folder)
-    }
-}
-
-/// The loader for a folder that has one of the files that mark a format.
-fn declared_format(root: &Path) -> Option<Loader> {
-    let has = |name: &str| root.join(name).symlink_metadata().is_ok();
-    if has(native::SETTINGS) {
-        Some(native::load)
-    } else if has(polygon::SETTINGS) {
-        Some(polygon::load)
-    } else if icpc::MARKS.into_iter().any(has) {
-        Some(icpc::load)
-    } else if testcase_ac::MARKS.into_iter().any(has) && testcase_ac::is_one(root) {
-        Some(testcase_ac::load)
-    } else {
-        None
+        evidence_of_cases(folder)
     }
 }

@@ -14,9 +14,9 @@ use std::{
 use anyhow::{Result, bail};
 
 use super::{
-    Case, CaseFolder, declared_format,
-    find::PROBLEMS,
+    Case, Format, Problem,
     folder::{Entry, Folder, natural_order},
+    format::PROBLEMS,
 };
 
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
@@ -48,7 +48,7 @@ pub fn load(folder: &Folder) -> Result<Vec<Case>> {
         if half.role == Role::Input { &mut inputs } else { &mut answers }.push(half);
         ControlFlow::Continue(())
     };
-    let _ = walk(folder, &folder.root, Place::TOP, &mut keep)?;
+    let _ = walk(folder, &folder.root, Location::TOP, &mut keep)?;
     inputs.sort_by(|a, b| {
         natural_order(&a.name, &b.name).then_with(|| a.entry.path.cmp(&b.entry.path))
     });
@@ -105,7 +105,7 @@ pub enum Evidence {
     Strong,
 }
 
-pub fn evidence(root: &Path) -> Evidence {
+pub fn evidence_of_cases(root: &Path) -> Evidence {
     let Ok(folder) = Folder::open(root) else { return Evidence::None };
     let among_problems = folder.real_root.parent().is_some_and(|it| it.ends_with(PROBLEMS));
     let mut best = Evidence::None;
@@ -116,7 +116,7 @@ pub fn evidence(root: &Path) -> Evidence {
             // Alone, it is more often a log, a program or some other test's fixture.
             Role::Answer if !among_problems => Evidence::None,
             // A repository may keep whole problems under its `tests/`.
-            _ if between.any(|it| it.ends_with(PROBLEMS) || declared_format(it).is_some()) => {
+            _ if between.any(|it| it.ends_with(PROBLEMS) || Format::declared(it).is_some()) => {
                 return ControlFlow::Break(());
             }
             _ if !loose || has_answer(&entry.path) => Evidence::Strong,
@@ -127,7 +127,7 @@ pub fn evidence(root: &Path) -> Evidence {
         best = best.max(evidence);
         if best == Evidence::Strong { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    match walk(&folder, &folder.root, Place::TOP, &mut weigh) {
+    match walk(&folder, &folder.root, Location::TOP, &mut weigh) {
         // A folder of tests that cannot be read is a broken problem.
         Err(_) if root.read_dir().is_ok() => Evidence::Strong,
         _ => best,
@@ -138,39 +138,57 @@ fn has_answer(input: &Path) -> bool {
     ANSWER_EXTENSIONS.iter().any(|extension| input.with_extension(extension).exists())
 }
 
-/// Where a new case goes so that it looks like the others.
-pub fn place_for_new(folder: &Folder, cases: &[Case]) -> CaseFolder {
-    let loose = cases.first().is_some_and(|case| case.input.parent() == Some(&folder.root));
-    let mut tests = TEST_FOLDERS.iter().map(|name| folder.root.join(name));
-    let home = match tests.find(|tests| tests.is_dir()) {
-        Some(tests) => tests,
-        None if loose => folder.root.clone(),
-        None => folder.root.join(TEST_FOLDERS[0]),
-    };
-    let model = cases.iter().find_map(|case| Some((&case.input, case.answer.as_ref()?)));
-    let extension = |path: &Path| path.extension().map(|ext| ext.to_string_lossy().into_owned());
-    let parent = |path: &Path| path.parent().map(PathBuf::from).unwrap_or_default();
-    match model {
-        Some((input, answer)) if input.parent() != answer.parent() => CaseFolder {
-            inputs: parent(input),
-            input_extension: extension(input).unwrap_or("txt".into()),
-            answers: parent(answer),
-            answer_extension: extension(answer).unwrap_or("txt".into()),
-        },
-        _ => CaseFolder {
-            inputs: home.clone(),
-            input_extension: "in".into(),
-            answers: home,
-            answer_extension: model
-                .and_then(|(_, answer)| extension(answer))
-                .filter(|extension| role_of_word(extension) == Some(Role::Answer))
-                .unwrap_or("out".into()),
-        },
+/// Where the input and the answer of a case may go: first like the other cases, and then, for a name
+/// that their layout cannot hold, under `tests/`.
+pub fn places_for_case(problem: &Problem, name: &str) -> Vec<[PathBuf; 2]> {
+    let extension = |path: &Path| Some(path.extension()?.to_str()?.to_owned());
+    let model = problem.cases.iter().find_map(|case| Some([&case.input, case.answer.as_ref()?]));
+    let answer_extension = (model.and_then(|[_, answer]| extension(answer)))
+        .filter(|extension| role_of_word(extension) == Some(Role::Answer))
+        .unwrap_or("out".into());
+    if let Some(Case { input, answer, .. }) = problem.cases.iter().find(|case| case.name == name) {
+        let answer = answer.clone().unwrap_or_else(|| answer_for(input, &answer_extension));
+        return vec![[input.clone(), answer]];
     }
+
+    let under =
+        |folder: &Path| ["in", &answer_extension].map(|it| folder.join(format!("{name}.{it}")));
+    let tests = TEST_FOLDERS.iter().map(|it| problem.root.join(it)).find(|tests| tests.is_dir());
+    let is_loose = problem.cases.first().is_some_and(|it| it.input.parent() == Some(&problem.root));
+    let usual = match model {
+        Some(files @ [input, answer]) if input.parent() != answer.parent() => {
+            Some(files.map(|file| {
+                file.with_file_name(format!("{name}.{}", extension(file).unwrap_or("txt".into())))
+            }))
+        }
+        _ => (is_loose && tests.is_none()).then(|| under(&problem.root)),
+    };
+    usual.into_iter().chain([under(&tests.unwrap_or(problem.root.join(TEST_FOLDERS[0])))]).collect()
+}
+
+/// The answer that would pair with an input.
+fn answer_for(input: &Path, answer_extension: &str) -> PathBuf {
+    let file = input.file_name().unwrap_or_default().to_string_lossy();
+    let (stem, extension) = file.rsplit_once('.').unwrap_or((&file, ""));
+    let mut answer = match numbered(stem, extension) {
+        _ if role_of_word(extension).is_some() => input.with_extension(answer_extension),
+        Some(_) if stem.len() == 1 => input.with_file_name(format!("O.{extension}")),
+        Some(_) => input.with_file_name(format!("out{}", &file[2..])),
+        None => input.to_owned(),
+    };
+    for folder in input.ancestors() {
+        let split = SPLIT_FOLDERS.iter().find(|(inputs, _)| folder.ends_with(inputs));
+        if let Some(answers) = split.map(|it| folder.with_file_name(it.1)).filter(|it| it.is_dir())
+        {
+            answer = answers.join(answer.strip_prefix(folder).unwrap_or(&answer));
+            break;
+        }
+    }
+    answer
 }
 
 #[derive(Clone, Copy)]
-struct Place<'a> {
+struct Location<'a> {
     /// In the problem's own folder, where most subfolders hold no cases.
     top: bool,
     /// What the names of cases start with here.
@@ -178,14 +196,14 @@ struct Place<'a> {
     role: Option<Role>,
 }
 
-impl Place<'_> {
+impl Location<'_> {
     const TOP: Self = Self { top: true, prefix: "", role: None };
 }
 
 fn walk(
     folder: &Folder,
     path: &Path,
-    place: Place,
+    place: Location,
     visit: &mut dyn FnMut(Half) -> ControlFlow<()>,
 ) -> Result<ControlFlow<()>> {
     let (folders, files): (Vec<_>, Vec<_>) =
@@ -209,7 +227,7 @@ fn walk(
             (None, false) => format!("{}{}/", place.prefix, entry.name),
         };
         folder.check(entry)?;
-        let inner = Place { top: false, prefix: &prefix, role: role.or(place.role) };
+        let inner = Location { top: false, prefix: &prefix, role: role.or(place.role) };
         if walk(folder, &entry.path, inner, visit)?.is_break() {
             return Ok(ControlFlow::Break(()));
         }
@@ -217,7 +235,7 @@ fn walk(
     Ok(ControlFlow::Continue(()))
 }
 
-fn classify(entry: Entry, place: Place) -> Option<Half> {
+fn classify(entry: Entry, place: Location) -> Option<Half> {
     let file = entry.name.as_str();
     if place.top && TEMPLATES.contains(&file) {
         return None;

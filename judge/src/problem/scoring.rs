@@ -141,7 +141,7 @@ struct Tally<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Outcome {
+struct Earned {
     /// NA when it depends on a case that was not judged.
     verdict: Verdict,
     points: f64,
@@ -150,8 +150,8 @@ struct Outcome {
 }
 
 impl<'a> Tally<'a> {
-    fn group(&mut self, group: &'a Group) -> Outcome {
-        let outcomes: Vec<Outcome> = (group.members.iter())
+    fn group(&mut self, group: &'a Group) -> Earned {
+        let outcomes: Vec<Earned> = (group.members.iter())
             .map(|member| match member {
                 Member::Case { name, worth } => self.case(name, *worth, group),
                 Member::Group(inner) => self.group(inner),
@@ -187,22 +187,22 @@ impl<'a> Tally<'a> {
                 message: unmet.map_or_else(String::new, |name| format!("requires {name}")),
             });
         }
-        Outcome { verdict, points, passed, cases }
+        Earned { verdict, points, passed, cases }
     }
 
-    fn case(&mut self, name: &str, worth: Option<f64>, group: &Group) -> Outcome {
+    fn case(&mut self, name: &str, worth: Option<f64>, group: &Group) -> Earned {
         let result = self.results.get(name);
         let (verdict, credit) = result.map_or((Verdict::Na, None), |it| (it.verdict, it.credit));
         let points = group.case_points(verdict, credit, worth).unwrap_or_else(|fault| {
             self.fault.get_or_insert(format!("on case {name}, the checker gave {fault}"));
             0.0
         });
-        Outcome { verdict, points, passed: usize::from(verdict == Verdict::Ac), cases: 1 }
+        Earned { verdict, points, passed: usize::from(verdict == Verdict::Ac), cases: 1 }
     }
 }
 
 impl Group {
-    fn points(&self, outcomes: &[Outcome]) -> f64 {
+    fn points(&self, outcomes: &[Earned]) -> f64 {
         let each = outcomes.iter().map(|outcome| outcome.points);
         let points = match self.combine {
             Combine::All => self.max.filter(|_| outcomes.iter().all(|it| it.passed == it.cases)),
@@ -245,7 +245,7 @@ fn within(score: f64, max: f64) -> Result<f64, String> {
 }
 
 impl Grader {
-    fn counted<'o>(&self, mut outcomes: &'o [Outcome]) -> &'o [Outcome] {
+    fn counted<'o>(&self, mut outcomes: &'o [Earned]) -> &'o [Earned] {
         let failure =
             outcomes.iter().position(|it| !matches!(it.verdict, Verdict::Ac | Verdict::Na));
         if let Some(last) = failure.filter(|_| self.stop_at_failure) {
@@ -254,7 +254,7 @@ impl Grader {
         if self.last_only { &outcomes[outcomes.len().saturating_sub(1)..] } else { outcomes }
     }
 
-    fn verdict(&self, outcomes: &[Outcome]) -> Verdict {
+    fn verdict(&self, outcomes: &[Earned]) -> Verdict {
         use Verdict::*;
         let mut verdicts = outcomes.iter().map(|outcome| outcome.verdict);
         let has = |verdict: &Verdict| outcomes.iter().any(|it| it.verdict == *verdict);

@@ -2,7 +2,7 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    path::{Path, PathBuf},
+    path::PathBuf,
 };
 
 use anyhow::{Result, ensure};
@@ -10,21 +10,18 @@ use serde::Deserialize;
 
 use super::{
     Case, Helper, Maker, Problem, Protocol, Recipe, Source,
-    find::from_here,
     folder::{Entry, Folder},
+    format::TESTCASE_AC_FILE,
     labels,
     yaml::{self, duration, size},
 };
 use crate::{
     compare::Layout,
-    model::{Expectation, Verdict},
+    model::{Label, Verdict},
+    paths::from_here,
 };
 
-const METADATA: &str = "metadata.yaml";
 const SEEDS: std::ops::RangeInclusive<u32> = 1..=10;
-const VALIDATOR: &str = "validator.cpp";
-/// A folder has one of these, but so do others: [`is_one`] decides.
-pub const MARKS: [&str; 2] = [METADATA, VALIDATOR];
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -37,17 +34,8 @@ struct Metadata {
     codes: Option<HashMap<String, String>>,
 }
 
-pub fn is_one(root: &Path) -> bool {
-    let Ok(folder) = Folder::open(root) else { return false };
-    let metadata = folder.read(METADATA).ok().flatten().unwrap_or_default().1;
-    let has_reference =
-        |entries: Vec<Entry>| entries.iter().any(|it| it.name.starts_with("correct"));
-    ["timeLimitMs:", "memoryLimitMb:", "externalLink:"].iter().any(|key| metadata.contains(key))
-        || folder.list(&folder.root).is_ok_and(has_reference)
-}
-
 pub fn load(folder: &Folder) -> Result<Problem> {
-    let metadata: Metadata = yaml::read(folder, METADATA)?;
+    let metadata: Metadata = yaml::read(folder, TESTCASE_AC_FILE)?;
     let mut problem = folder.blank_problem();
     set_limits(&metadata, folder, &mut problem)?;
     let include = Vec::from_iter(testlib_folder(folder));
@@ -61,12 +49,12 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     for entry in folder.list_sorted("")?.into_iter().filter(|entry| !entry.is_dir()) {
         let starts = |prefix| entry.name.starts_with(prefix) && labels::is_program(&entry);
         let helper = || source(&entry).map(|source| Helper { source, protocol: Protocol::Testlib });
-        let labelled = |label, required| {
-            let expectation = Expectation::new(label, required, &[]);
-            source(&entry).map(|source| labels::submission(entry.name.clone(), source, expectation))
+        let labelled = |label_name, required| {
+            let label = Label::new(label_name, required, &[]);
+            source(&entry).map(|source| labels::submission(entry.name.clone(), source, label))
         };
         match entry.name.as_str() {
-            VALIDATOR => problem.validators.push(helper()?),
+            "validator.cpp" => problem.validators.push(helper()?),
             "checker.cpp" => problem.checkers.push(helper()?),
             _ if starts("correct") => problem.submissions.push(labelled("correct", &[])?),
             _ if starts("rejected") => {

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::model::{CaseResult, Detail, Excerpt, SolutionResult, Speaker, Turn};
 
-const INPUT_LINES: usize = 6;
+const INPUT_LINES: usize = 30;
 const OUTPUT_LINES: usize = 20;
 const STDERR_LINES: usize = 10;
 const DIALOGUE_LINES: usize = 12;

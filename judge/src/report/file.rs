@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Target, html, junit};
+use super::{Destination, html, junit};
 use crate::event::{Event, Reporter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,13 +16,13 @@ pub enum Format {
 
 pub struct FileReport {
     format: Format,
-    target: Target,
+    target: Destination,
 }
 
 impl FileReport {
     /// Fails now, before any work is done, if the target cannot be written.
     pub fn create(format: Format, target: &Path) -> Result<Self> {
-        Ok(Self { format, target: Target::create(target)? })
+        Ok(Self { format, target: Destination::create(target)? })
     }
 }
 

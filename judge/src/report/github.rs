@@ -9,7 +9,9 @@ use std::{
 
 use anyhow::{Context, Result};
 
-use super::{escape::safe, markdown, overview, page::Page, solution, target::ignore_closed_pipe};
+use super::{
+    destination::ignore_closed_pipe, escape::safe, markdown, overview, page::Page, solution,
+};
 use crate::{
     event::{Event, Reporter},
     model::{Results, Severity, Status},

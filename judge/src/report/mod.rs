@@ -5,6 +5,7 @@
 //! them, so all say the same thing and none handles raw text.
 
 mod baseline;
+mod destination;
 mod diff;
 mod escape;
 mod evidence;
@@ -24,15 +25,14 @@ mod saved;
 mod solution;
 mod status_line;
 pub mod style;
-mod target;
 mod terminal;
 
 pub use baseline::Baseline;
+pub use destination::Destination;
 pub use escape::{safe_lines, shell_command};
 pub use file::{FileReport, Format};
 pub use github::Github;
 pub use merge::merge;
 pub use saved::{load, replay};
 pub use status_line::StatusLine;
-pub use target::Target;
-pub use terminal::{Terminal, render_case, render_diff};
+pub use terminal::{Terminal, render_case, render_diff, shows_whole_input};

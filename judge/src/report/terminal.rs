@@ -6,20 +6,27 @@ use std::{
 };
 
 use anyhow::{Context, Result};
+use unicode_width::UnicodeWidthStr;
 
 use super::{
-    StatusLine, baseline, diff, evidence,
+    StatusLine, baseline,
+    destination::ignore_closed_pipe,
+    diff, evidence,
     line::Line,
     overview,
     page::{Page, UNBOUNDED},
     solution,
     style::BOLD,
-    target::ignore_closed_pipe,
 };
 use crate::{
     event::{Event, Reporter},
-    model::{CaseResult, Diff, Finding, Mode, ProblemResult, Results, Severity, Status},
+    model::{
+        CaseResult, Diff, ExcerptLine, Finding, Mode, ProblemResult, Results, Severity, Status,
+    },
 };
+
+/// What a listing takes for its line numbers.
+const MARGIN: usize = 7;
 
 pub struct Terminal {
     mode: Mode,
@@ -110,6 +117,7 @@ impl Reporter for Terminal {
         let mut page = Page::new(self.width);
         match event {
             Event::Working(message) => self.status.working(message),
+            Event::Idle => self.status = StatusLine::new(),
             Event::Planned { cases } => {
                 self.status.set_message("");
                 self.status.set_total(cases as u64);
@@ -145,6 +153,14 @@ pub fn render_case(case: &CaseResult) -> String {
     let mut page = Page::new(width_of(io::stdout()));
     evidence::case(&mut page, case);
     page.to_ansi()
+}
+
+/// Whether [`render_case`] leaves out none of the input.
+pub fn shows_whole_input(case: &CaseResult) -> bool {
+    let fits =
+        |line: &ExcerptLine| !line.cut_end && line.text.width() + MARGIN <= width_of(io::stdout());
+    let input = case.detail.as_ref().and_then(|detail| detail.input.as_ref());
+    input.is_some_and(|input| !input.more && input.lines.iter().all(fits))
 }
 
 /// A diff, as ANSI-styled lines to print through `anstream`.

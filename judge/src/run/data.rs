@@ -11,15 +11,39 @@ use anyhow::{Context, Result};
 
 use crate::{
     compare::Layout,
+    problem::Case,
     sandbox::{seal, spool},
     text,
 };
 
 /// The user's own files are never handed to a program, only sealed copies.
-pub struct Data {
+pub struct OpenCase<'c> {
+    pub case: &'c Case,
     pub input: File,
     /// None when the case has no answer.
     pub answer: Option<File>,
+}
+
+impl<'c> OpenCase<'c> {
+    pub fn unanswered(case: &'c Case, input: &[u8]) -> Result<Self> {
+        Ok(Self { case, input: sealed(input)?, answer: None })
+    }
+
+    pub fn with_answer(&self, answer: &File) -> Result<Self> {
+        Ok(Self {
+            case: self.case,
+            input: self.input.try_clone()?,
+            answer: Some(answer.try_clone()?),
+        })
+    }
+}
+
+/// All that an open file holds.
+pub fn contents(mut file: &File) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 pub fn sealed(bytes: &[u8]) -> Result<File> {
@@ -52,16 +76,11 @@ pub fn sealed_copy(path: &Path, raw: bool) -> Result<File> {
 }
 
 /// A sealed copy, cleaned unless it is `raw`.
-pub fn spooled(reader: impl Read, raw: bool) -> io::Result<File> {
-    fill(|spool| copy_data(reader, spool, raw))
-}
-
-pub fn copy_data(mut reader: impl Read, mut writer: impl Write, raw: bool) -> io::Result<()> {
-    if raw {
-        io::copy(&mut reader, &mut writer).map(drop)
-    } else {
-        text::copy_clean(reader, writer).map(drop)
-    }
+pub fn spooled(mut reader: impl Read, raw: bool) -> io::Result<File> {
+    fill(|spool| match raw {
+        true => io::copy(&mut reader, spool).map(drop),
+        false => text::copy_clean(reader, spool).map(drop),
+    })
 }
 
 fn fill(write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<File> {

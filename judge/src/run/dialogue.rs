@@ -3,11 +3,12 @@
 use std::{
     collections::VecDeque,
     io::{Read, Write},
-    sync::{Mutex, PoisonError},
+    sync::Mutex,
 };
 
 use crate::{
     model::{Speaker, Turn},
+    sync::locked,
     text,
 };
 
@@ -37,7 +38,7 @@ impl Dialogue {
     }
 
     fn record(&self, speaker: Speaker, bytes: &[u8]) {
-        let mut lines = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut lines = locked(&self.0);
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
             let continued = lines
                 .iter()
@@ -66,6 +67,6 @@ impl Dialogue {
                 text: text::visible(bytes.strip_suffix(b"\n").unwrap_or(&bytes)) + cut,
             }
         };
-        self.0.into_inner().unwrap_or_else(PoisonError::into_inner).into_iter().map(turn).collect()
+        locked(&self.0).drain(..).map(turn).collect()
     }
 }

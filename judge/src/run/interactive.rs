@@ -15,8 +15,9 @@ use anyhow::{Context, Result};
 
 use super::{Invocation, Runner, dialogue::Dialogue};
 use crate::{
+    cancel::Cancel,
     model::{Speaker, Turn},
-    sandbox::{Running, Stop, Usage, advance},
+    sandbox::{Running, Usage, advance},
 };
 
 /// Both sides must have used no CPU for this long, while waiting on a pipe.
@@ -48,15 +49,13 @@ struct Channel {
 }
 
 impl Runner {
-    /// `accepted` is the interactor's exit status for a correct solution. Recording slows the
-    /// dialogue down, so it is for showing a failure, not for judging.
+    /// `accepted` is the interactor's exit status for a correct solution.
     pub fn interact(
         &mut self,
         solution: &Invocation<'_>,
         interactor: &Invocation<'_>,
         accepted: &(dyn Fn(&Usage) -> bool + Sync),
-        record: bool,
-        stop: Stop<'_>,
+        cancel: Cancel<'_>,
     ) -> Result<Interaction> {
         let (first, second) = (self.first.get()?, self.second.get()?);
         let staged = (solution.stage(first, None)?, interactor.stage(second, None)?);
@@ -65,7 +64,7 @@ impl Runner {
         let (solution, interactor, first_to_fail) = thread::scope(|scope| {
             let channel = |speaker| -> io::Result<Channel> {
                 let (reader, writer) = pipe()?;
-                if !record {
+                if !solution.record {
                     return Ok(Channel { reader, writer });
                 }
                 let (relayed, onward) = pipe()?;
@@ -81,25 +80,25 @@ impl Runner {
                 second.start(&interactor.job(&staged.1, up.reader.as_fd(), down.writer.as_fd()))?;
             let solution =
                 first.start(&solution.job(&staged.0, down.reader.as_fd(), up.writer.as_fd()))?;
-            referee(solution, interactor, up, down, accepted, stop)
+            supervise(solution, interactor, up, down, accepted, cancel)
         })?;
         Ok(Interaction { solution, interactor, first_to_fail, dialogue: dialogue.into_turns() })
     }
 }
 
 /// `up` carries what the solution says, and `down` what it is told.
-fn referee<'a>(
+fn supervise<'a>(
     mut solution: Running<'a>,
     mut interactor: Running<'a>,
     up: Channel,
     down: Channel,
     accepted: &dyn Fn(&Usage) -> bool,
-    stop: Stop<'_>,
+    cancel: Cancel<'_>,
 ) -> Result<(Usage, Usage, Option<FirstToFail>)> {
     let (mut from_solution, mut from_interactor) = (Some(up.writer), Some(down.writer));
     let mut first_to_fail = None;
     while solution.usage().is_none() || interactor.usage().is_none() {
-        advance(&mut [&mut solution, &mut interactor], stop)?;
+        advance(&mut [&mut solution, &mut interactor], cancel)?;
 
         match (solution.usage(), interactor.usage()) {
             (own, Some(judged)) => {

@@ -14,19 +14,21 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-pub use data::{Data, copy_data, open_to_compare, sealed, sealed_copy, spooled};
+pub use data::{OpenCase, contents, open_to_compare, sealed, sealed_copy, spooled};
 pub use interactive::{FirstToFail, Interaction};
 
 use crate::{
     build::Program,
+    cancel::Cancel,
     model::{Bytes, Limits},
-    sandbox::{Job, Launcher, LazyLauncher, Stop, Usage, disk_is_full, spool},
+    problem::{Case, Problem},
+    sandbox::{Job, Launcher, LazyLauncher, Usage, disk_is_full, spool},
 };
 
 /// Processes and threads that one program may have at once.
 pub const TASKS: usize = 256;
 
-/// One worker's launchers.
+/// The launchers that judging one case takes.
 pub struct Runner {
     pub first: LazyLauncher,
     /// For an interactor.
@@ -47,6 +49,9 @@ pub struct Invocation<'a> {
     pub output_file: Option<&'a str>,
     /// Takes the whole of stderr.
     pub stderr: Option<&'a File>,
+    /// Keeps the end of its dialogue with an interactor. That slows the dialogue down, so it is for
+    /// showing a failure, not for judging.
+    pub record: bool,
 }
 
 pub struct Ran {
@@ -68,6 +73,22 @@ impl<'a> Invocation<'a> {
             input_file: None,
             output_file: None,
             stderr: None,
+            record: false,
+        }
+    }
+
+    /// How a solution is started on a case.
+    pub fn on_case(
+        program: &'a Program,
+        limits: Limits,
+        problem: &'a Problem,
+        case: &'a Case,
+    ) -> Self {
+        Self {
+            copied: &case.files,
+            input_file: problem.input_file.as_deref(),
+            output_file: problem.output_file.as_deref(),
+            ..Self::new(program, limits).with_args(&case.solution_args)
         }
     }
 
@@ -133,7 +154,7 @@ impl Runner {
         &mut self,
         invocation: &Invocation<'_>,
         input: Option<&File>,
-        stop: Stop<'_>,
+        cancel: Cancel<'_>,
     ) -> Result<Ran> {
         let launcher = self.first.get()?;
         input.map_or(Ok(()), |mut input| input.rewind())?;
@@ -147,7 +168,8 @@ impl Runner {
             }
         };
         let mut output = spool().context("cannot make room for the output")?;
-        let usage = launcher.run(&invocation.job(&staged, stdin.as_fd(), output.as_fd()), stop)?;
+        let usage =
+            launcher.run(&invocation.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
 
         let scratch = launcher.scratch();
         ensure!(

@@ -3,16 +3,17 @@
 
 use std::{fs, io, ptr};
 
-use super::{confine::Pass, wire::MOST_FILES};
+use super::{confine::FilterToken, wire::MOST_FILES};
 
 /// Narrower stripes save memory, but each costs time to make.
 const STRIPE: usize = 32 << 10;
 
 /// A fork leaves behind the pages that starting up touched. So this returns only in a fork, for
 /// which the original process waits.
-pub fn shed(pass: Pass) -> io::Result<()> {
+pub fn shed(token: FilterToken) -> io::Result<()> {
     stripe_mapped_files();
-    if let Some(fork) = pass.fork()? {
+    // SAFETY: the launcher has one thread.
+    if let Some(fork) = unsafe { token.fork() }? {
         // SAFETY: this process does nothing further with its descriptors, and the judge must see
         // the socket close when the fork dies.
         unsafe {

@@ -46,15 +46,8 @@ pub struct Access {
     pub write: Vec<PathBuf>,
     /// It is machine code that needs no compiler's or runtime's files, nor its own entry in /proc.
     /// Each path that is granted adds to the cost of starting a program.
-    pub lean: bool,
+    pub native_only: bool,
 }
-
-/// Asked now and then while a program runs. True ends it with [`Cancelled`].
-pub type Stop<'a> = &'a (dyn Fn() -> bool + Sync);
-
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-#[error("interrupted")]
-pub struct Cancelled;
 
 #[derive(Clone, Debug)]
 pub struct Usage {

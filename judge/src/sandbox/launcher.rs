@@ -21,13 +21,13 @@ use rustix::process::Pid;
 use tempfile::TempDir;
 
 use super::{
-    Access, Job, Running, Stop, Usage, advance,
-    confine::{self, Guard},
+    Access, Job, Running, Usage, advance,
+    confine::{self, Supervisor},
     scratch,
-    server::{CONFINED, LAUNCHER_ARGUMENT},
+    server::{CONFINED, LAUNCHER_ARGUMENT, keep_descriptors_from_children},
     wire::{self, Greeting, Request, Start},
 };
-use crate::model::Bytes;
+use crate::{cancel::Cancel, model::Bytes};
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -38,7 +38,7 @@ const RULESETS_KEPT: usize = 6;
 pub struct Launcher {
     pub(super) socket: UnixStream,
     pub(super) pid: i32,
-    pub(super) guard: Option<Guard>,
+    pub(super) supervisor: Option<Supervisor>,
     /// What the judge itself put in the scratch folder, which does not count against the program.
     pub(super) furnished: Bytes,
     /// The scratch folder, dated 1970 while it is known to be empty. Any use of it changes that,
@@ -70,6 +70,7 @@ impl Launcher {
         let scratch_handle =
             File::open(scratch.path()).context("cannot open the scratch folder")?;
         let (socket, theirs) = UnixStream::pair().context("cannot start a launcher")?;
+        keep_descriptors_from_children();
         let mut process = Command::new(own_executable()?)
             .arg(LAUNCHER_ARGUMENT)
             .arg(scratch.path())
@@ -85,12 +86,13 @@ impl Launcher {
             let _ = socket.shutdown(Shutdown::Both);
             let _ = process.wait();
         })?;
-        let guard = listener.pop().map(|listener| Guard::new(listener, Pid::from_child(&process)));
+        let supervisor =
+            listener.pop().map(|listener| Supervisor::new(listener, Pid::from_child(&process)));
         let (furnished, rulesets) = (Bytes(0), Vec::new());
         Ok(Self {
             socket,
             pid,
-            guard,
+            supervisor,
             furnished,
             scratch_handle,
             confined,
@@ -102,7 +104,7 @@ impl Launcher {
 
     /// Whether the judge is asked about doubtful calls. If not, they are refused without a word.
     pub fn explains(&self) -> bool {
-        self.guard.is_some()
+        self.supervisor.is_some()
     }
 
     /// Holds what the last program left, until [`Self::tidy`].
@@ -134,10 +136,10 @@ impl Launcher {
         Ok(())
     }
 
-    pub fn run(&mut self, job: &Job<'_>, stop: Stop<'_>) -> Result<Usage> {
+    pub fn run(&mut self, job: &Job<'_>, cancel: Cancel<'_>) -> Result<Usage> {
         let mut running = self.start(job)?;
         while running.usage().is_none() {
-            advance(&mut [&mut running], stop)?;
+            advance(&mut [&mut running], cancel)?;
         }
         running.finish()
     }
@@ -181,12 +183,12 @@ impl Launcher {
             // One byte more, to tell output that fills the limit from output that passes it.
             file_bytes: job.limits.output.0 + 1,
             cpu_seconds: job.limits.time_before_kill().as_secs() + 2,
-            lean: job.access.lean,
+            native_only: job.access.native_only,
         })
     }
 
     fn ruleset(&mut self, access: &Arc<Access>) -> Result<usize> {
-        self.rulesets.retain(|ruleset| ruleset.access.lean || ruleset.uses < RULESET_USES);
+        self.rulesets.retain(|ruleset| ruleset.access.native_only || ruleset.uses < RULESET_USES);
         if let Some(index) =
             self.rulesets.iter().position(|ruleset| Arc::ptr_eq(&ruleset.access, access))
         {
@@ -227,7 +229,7 @@ impl Drop for Launcher {
         let _ = self.socket.shutdown(Shutdown::Both);
         // In cleaning up, the launcher may make a call that nobody will now answer. With no
         // listener that call fails, and what it could not remove is removed here.
-        self.guard = None;
+        self.supervisor = None;
         let _ = self.process.wait();
         let _ = scratch::remove_tree(self.scratch());
     }

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::census;
+use super::procinfo;
 use crate::model::Bytes;
 
 pub struct Process {
@@ -54,10 +54,10 @@ impl Meter {
 
     /// Parents come before their children, so a child reaped meanwhile is never counted twice.
     pub fn pids(&self) -> Vec<i32> {
-        let mut pids = census::children(self.launcher);
+        let mut pids = procinfo::children(self.launcher);
         let mut visited = 0;
         while let Some(&pid) = pids.get(visited) {
-            pids.extend(census::children(pid));
+            pids.extend(procinfo::children(pid));
             visited += 1;
         }
         let mut seen = HashSet::new();
@@ -66,12 +66,15 @@ impl Meter {
     }
 
     pub fn activity(&self) -> Activity {
-        self.pids().into_iter().map(census::activity).max().unwrap_or(Activity::Asleep)
+        self.pids().into_iter().map(procinfo::activity).max().unwrap_or(Activity::Asleep)
     }
 
     pub fn sample(&mut self, memory_limit: Bytes) {
-        let processes: Vec<_> =
-            self.pids().into_iter().filter_map(|pid| Some((pid, census::process(pid)?))).collect();
+        let processes: Vec<_> = self
+            .pids()
+            .into_iter()
+            .filter_map(|pid| Some((pid, procinfo::process(pid)?)))
+            .collect();
         self.tasks = processes.iter().map(|(_, process)| process.threads).sum();
         for (pid, process) in &processes {
             self.cpu_by_process.insert(*pid, process.cpu);
@@ -92,7 +95,7 @@ impl Meter {
         let mut total = Bytes(processes.iter().map(|(_, process)| process.resident.0).sum());
         if processes.len() > 1 && total.0 > memory_limit.0 / 4 {
             let share = |(pid, process): &(i32, Process)| {
-                census::fair_share(*pid).unwrap_or(process.resident).0
+                procinfo::fair_share(*pid).unwrap_or(process.resident).0
             };
             total = Bytes(processes.iter().map(share).sum());
         }

@@ -12,9 +12,6 @@
 //! Without confinement the same code runs, less the `confine` module.
 #![allow(unsafe_code)]
 
-#[cfg_attr(target_os = "linux", path = "census/linux.rs")]
-#[cfg_attr(target_os = "macos", path = "census/macos.rs")]
-mod census;
 #[cfg_attr(target_os = "linux", path = "confine/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "confine/unavailable.rs")]
 mod confine;
@@ -22,6 +19,9 @@ mod footprint;
 mod job;
 mod launcher;
 mod meter;
+#[cfg_attr(target_os = "linux", path = "procinfo/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "procinfo/macos.rs")]
+mod procinfo;
 mod running;
 mod scratch;
 mod server;
@@ -30,9 +30,9 @@ mod spool;
 mod wire;
 
 pub use confine::protection;
-pub use job::{Access, Blocked, Breach, Cancelled, Ending, Job, Stop, Usage, passed_file};
+pub use job::{Access, Blocked, Breach, Ending, Job, Usage, passed_file};
 pub use launcher::{Launcher, LazyLauncher, SYSTEM_PATH, own_executable};
 pub use running::{Running, advance};
 pub use scratch::{disk_is_full, remove_tree};
-pub use server::{LAUNCHER_ARGUMENT, close_inherited, serve};
+pub use server::{LAUNCHER_ARGUMENT, keep_descriptors_from_children, serve};
 pub use spool::{seal, spool};

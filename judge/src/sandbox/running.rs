@@ -21,12 +21,15 @@ use rustix::{
 };
 
 use super::{
-    Access, Blocked, Breach, Cancelled, Ending, Job, Launcher, Stop, Usage, census,
+    Access, Blocked, Breach, Ending, Job, Launcher, Usage,
     meter::{Activity, Meter},
-    scratch,
+    procinfo, scratch,
     wire::{self, Reaped, Reply, Request},
 };
-use crate::model::{Bytes, Limits};
+use crate::{
+    cancel::Cancel,
+    model::{Bytes, Limits},
+};
 
 const TICK: Duration = Duration::from_millis(10);
 /// Disk use grows slowly and costs more to measure.
@@ -69,7 +72,7 @@ pub struct Running<'a> {
 }
 
 /// Waits for the next thing to happen to any of the programs, and deals with it.
-pub fn advance(programs: &mut [&mut Running<'_>], stop: Stop<'_>) -> Result<()> {
+pub fn advance(programs: &mut [&mut Running<'_>], cancel: Cancel<'_>) -> Result<()> {
     let mut programs: Vec<_> = programs.iter_mut().filter(|program| program.pending).collect();
     let Some(next_tick) = programs.iter().map(|program| program.next_tick).min() else {
         return Ok(());
@@ -91,13 +94,13 @@ pub fn advance(programs: &mut [&mut Running<'_>], stop: Stop<'_>) -> Result<()> 
             continue;
         }
         if ready[2].contains(PollFlags::IN) {
-            program.answer_guard();
+            program.answer_supervisor();
         }
         if Instant::now() >= program.next_tick {
             program.tick();
         }
     }
-    if stop() { Err(Cancelled.into()) } else { Ok(()) }
+    Ok(cancel()?)
 }
 
 impl<'a> Running<'a> {
@@ -170,11 +173,11 @@ impl<'a> Running<'a> {
         self.meter.activity() == Activity::OnPipe
     }
 
-    /// Stderr, the launcher's reply and the guard. With no guard, the reply is simply listed twice.
+    /// Stderr, the launcher's reply and the supervisor. With no supervisor, the reply is simply listed twice.
     fn sources(&self) -> [PollFd<'_>; 3] {
         let reply = self.launcher.socket.as_fd();
-        let guard = self.launcher.guard.as_ref().map_or(reply, AsFd::as_fd);
-        [self.stderr.0.as_fd(), reply, guard]
+        let supervisor = self.launcher.supervisor.as_ref().map_or(reply, AsFd::as_fd);
+        [self.stderr.0.as_fd(), reply, supervisor]
             .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN))
     }
 
@@ -191,8 +194,8 @@ impl<'a> Running<'a> {
         Ok(length)
     }
 
-    fn answer_guard(&mut self) {
-        let Some(guard) = &self.launcher.guard else { return };
+    fn answer_supervisor(&mut self) {
+        let Some(supervisor) = &self.launcher.supervisor else { return };
         let writable = [&self.access.write[..], &[self.launcher.scratch().to_owned()]].concat();
         let mut has_room = || {
             if self.tasks_at_most >= self.tasks && self.full_at.is_none_or(|at| at.elapsed() > TICK)
@@ -204,7 +207,7 @@ impl<'a> Running<'a> {
             self.tasks_at_most += 1;
             self.tasks_at_most <= self.tasks
         };
-        self.blocked.extend(guard.answer(&writable, &mut has_room));
+        self.blocked.extend(supervisor.answer(&writable, &mut has_room));
         self.was_answered = true;
     }
 
@@ -234,7 +237,7 @@ impl<'a> Running<'a> {
         } else if self.ticks.is_multiple_of(TICKS_PER_DISK_CHECK) && self.stored_too_much() {
             Some(Breach::Scratch)
         } else if self.meter.tasks > 2 * self.tasks {
-            // The guard refuses new tasks well before this, where there is one.
+            // The supervisor refuses new tasks well before this, where there is one.
             Some(Breach::Tasks)
         } else if wall > limits.wall() && !starved() {
             Some(Breach::Wall)
@@ -252,7 +255,7 @@ impl<'a> Running<'a> {
         let scratch = self.launcher.scratch();
         let device = scratch.metadata().map_or(0, |folder| folder.dev());
         let deleted: u64 =
-            self.meter.pids().into_iter().map(|pid| census::deleted_bytes(pid, device)).sum();
+            self.meter.pids().into_iter().map(|pid| procinfo::deleted_bytes(pid, device)).sum();
         let stored = [Some(scratch), self.folder.as_deref()].into_iter().flatten().map(measure);
         self.passes_scratch_limit(stored.fold(deleted, u64::saturating_add))
     }

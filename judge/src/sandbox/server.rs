@@ -17,7 +17,7 @@ use rustix::process::{self, Pid, Resource, WaitId, WaitIdOptions};
 
 use super::{
     Ending,
-    confine::{self, Pass},
+    confine::{self, FilterToken},
     footprint, scratch,
     spawn::{Spawner, lower_limit},
     wire::{self, Greeting, MOST_FILES, Reaped, Reply, Request},
@@ -39,7 +39,7 @@ pub fn serve() -> ! {
     let socket = unsafe { UnixStream::from_raw_fd(0) };
     if let [scratch, mode] = arguments.as_slice() {
         match start_up(&socket, mode == CONFINED) {
-            Ok(spawner) => while serve_request(&socket, &spawner).is_ok() {},
+            Ok(mut spawner) => while serve_request(&socket, &mut spawner).is_ok() {},
             Err(error) => drop(wire::send(&socket, &Greeting::Err(format!("{error:#}")), &[])),
         }
         let _ = scratch::remove_tree(Path::new(scratch));
@@ -50,7 +50,6 @@ pub fn serve() -> ! {
 fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     // Its own session keeps the terminal's signals away, so that it outlives the judge to clean up.
     process::setsid()?;
-    close_inherited()?;
     reserve_low_descriptors()?;
     reset_signals();
     // One byte, not zero: only that also stops a core from being piped to a crash reporter.
@@ -61,28 +60,29 @@ fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
         "only {descriptors} files may be open; raise `ulimit -n`"
     );
     lower_limit(Resource::Nofile, 1024, 1024)?;
-    let (pass, listener) =
-        if confined { confine::filter_self().context(CANNOT_CONFINE)? } else { (Pass::NONE, None) };
-    footprint::shed(pass)?;
+    let (token, listener) = if confined {
+        confine::filter_self().context(CANNOT_CONFINE)?
+    } else {
+        (FilterToken::NONE, None)
+    };
+    footprint::shed(token)?;
     #[cfg(target_os = "linux")]
     process::set_child_subreaper(Some(process::getpid()))?;
 
-    let spawner = Spawner::new(confined, pass)?;
+    let spawner = Spawner::new(confined, token)?;
     let greeting = Greeting::Ok(process::getpid().as_raw_pid());
     wire::send(socket, &greeting, listener.as_ref().map(AsFd::as_fd).as_slice())?;
     Ok(spawner)
 }
 
-/// Closes all but the standard streams. Call it first thing in a process.
-pub fn close_inherited() -> io::Result<()> {
-    let open: Vec<i32> = fs::read_dir("/dev/fd")?
-        .filter_map(|e| e.ok()?.file_name().to_str()?.parse().ok())
-        .collect();
-    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
-        // SAFETY: no Rust value owns these.
-        unsafe { libc::close(descriptor) };
+/// Marks all but the standard streams close-on-exec. Those that Rust opened are so already.
+pub fn keep_descriptors_from_children() {
+    let names = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open = names.filter_map(|it| it.file_name().to_str()?.parse::<i32>().ok());
+    for descriptor in open.filter(|&it| it > 2) {
+        // SAFETY: this closes nothing, and fails harmlessly on a number that is no longer open.
+        unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
     }
-    Ok(())
 }
 
 /// Fills the numbers that programs get their files at, so that moving a received file into place
@@ -112,7 +112,7 @@ fn reset_signals() {
     }
 }
 
-fn serve_request(socket: &UnixStream, spawner: &Spawner) -> io::Result<()> {
+fn serve_request(socket: &UnixStream, spawner: &mut Spawner) -> io::Result<()> {
     // A kill may cross with the program's own end, and then there is nothing to do.
     let (Request::Start(start), files) = wire::receive(socket)? else { return Ok(()) };
     let began = Instant::now();

@@ -13,19 +13,20 @@ use std::{
 use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
 
 use super::{
-    confine::{self, Pass},
+    confine::{self, ChildStack, FilterToken},
     wire::Start,
 };
 
 pub struct Spawner {
     confined: bool,
-    pass: Pass,
+    token: FilterToken,
+    stack: ChildStack,
     /// Shared with each child, which leaves its errno here if it cannot become the program.
     failure: &'static AtomicI32,
 }
 
 impl Spawner {
-    pub fn new(confined: bool, pass: Pass) -> io::Result<Self> {
+    pub fn new(confined: bool, token: FilterToken) -> io::Result<Self> {
         let (access, sharing) =
             (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_SHARED | libc::MAP_ANON);
         // SAFETY: a new mapping is zeroed and aligned, and this one is never unmapped.
@@ -36,21 +37,21 @@ impl Spawner {
             }
             AtomicI32::from_ptr(page.cast())
         };
-        Ok(Self { confined, pass, failure })
+        Ok(Self { confined, token, stack: ChildStack::new()?, failure })
     }
 
     /// Starts the program as the leader of a new process group. The error is an errno.
-    pub fn spawn(&self, start: &Start, mut files: Vec<OwnedFd>) -> Result<Pid, i32> {
+    pub fn spawn(&mut self, start: &Start, mut files: Vec<OwnedFd>) -> Result<Pid, i32> {
         let ruleset = if self.confined { files.pop() } else { None };
         let (command, environment) = (pointers(&start.command), pointers(&start.environment));
         let become_program = || -> io::Result<Infallible> {
-            self.pass.lead_group()?;
+            self.token.lead_group()?;
             #[cfg(target_os = "linux")]
             process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
             process::chdir(&start.folder)?;
             apply_limits(start)?;
             if let Some(ruleset) = &ruleset {
-                confine::enter(ruleset.as_fd(), start.lean)?;
+                confine::enter(ruleset.as_fd(), start.native_only)?;
             }
             // SAFETY: the target descriptors are reserved, and both arrays end with a null pointer.
             unsafe {
@@ -65,11 +66,12 @@ impl Spawner {
             Err(io::Error::last_os_error())
         };
 
-        let child = self.pass.vfork(&|| {
+        let run = || {
             let Err(error) = become_program();
             self.failure.store(errno(error), Ordering::SeqCst);
-        });
-        let child = child.map_err(errno)?;
+        };
+        // SAFETY: the launcher has one thread, and the child only makes system calls.
+        let child = unsafe { self.token.vfork(&mut self.stack, &run) }.map_err(errno)?;
         match self.failure.swap(0, Ordering::SeqCst) {
             0 => Ok(child),
             failure => {
@@ -80,7 +82,7 @@ impl Spawner {
     }
 
     pub fn kill_group(&self, leader: Pid) {
-        self.pass.kill_group(leader);
+        self.token.kill_group(leader);
     }
 }
 

@@ -45,8 +45,8 @@ pub struct Start {
     pub stack_bytes: u64,
     pub file_bytes: u64,
     pub cpu_seconds: u64,
-    /// See `Access::lean`.
-    pub lean: bool,
+    /// See `Access::native_only`.
+    pub native_only: bool,
 }
 
 /// The answer to `Start`; the error is an errno.

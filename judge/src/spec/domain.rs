@@ -3,7 +3,7 @@
 use super::{
     Int,
     rng::Rng,
-    syntax::{Field, Kind, Layout},
+    syntax::{Dimensions, Field, Kind},
     walk::{Halt, MOST_VALUES, Step, evaluate},
 };
 
@@ -34,10 +34,12 @@ impl Domain {
         };
         let exactly = |expr| length(evaluate(expr)?).map(|length| (length, length));
         let (rows, mut columns) = match &field.layout {
-            Layout::Named(_) => (1, (field.names.len(), field.names.len())),
-            Layout::Row(columns) => (1, exactly(columns)?),
-            Layout::FreeRow(min, max) => (1, (length(evaluate(min)?)?, length(evaluate(max)?)?)),
-            Layout::Matrix(rows, columns) => (exactly(rows)?.0, exactly(columns)?),
+            Dimensions::Named(_) => (1, (field.names.len(), field.names.len())),
+            Dimensions::Row(columns) => (1, exactly(columns)?),
+            Dimensions::FreeRow(min, max) => {
+                (1, (length(evaluate(min)?)?, length(evaluate(max)?)?))
+            }
+            Dimensions::Matrix(rows, columns) => (exactly(rows)?.0, exactly(columns)?),
         };
         if columns.0 > columns.1 {
             return Err(dead_end(format!("{name} has no length in {}..{}", columns.0, columns.1)));

@@ -7,19 +7,20 @@ use super::{
     rng::Rng,
     style::{Shape, Sizes, Style, Values},
     syntax::{Kind, Line, Syntax},
-    walk::{ATTEMPTS, Mode, Request, Source, Step, walk},
+    walk::{ATTEMPTS, Request, Step, ValueSource, WalkMode, walk},
 };
 
 /// How likely each character, or each kind of line, may be in a skewed input.
 const WEIGHTS: [usize; 6] = [0, 1, 2, 4, 8, 24];
 
 pub fn draw(syntax: &Syntax, style: Style) -> Step<Vec<u8>> {
-    Drawer::run(syntax, style, Mode::Draw)
+    Drawer::run(syntax, style, WalkMode::Draw)
 }
 
 /// Finds out, without building one, that some input fits the spec and the largest is not enormous.
 pub fn rehearse(syntax: &Syntax) -> Step {
-    let rehearse = |shape, seed| Drawer::run(syntax, Style::of_shape(shape, seed), Mode::Rehearse);
+    let rehearse =
+        |shape, seed| Drawer::run(syntax, Style::of_shape(shape, seed), WalkMode::Rehearse);
     match rehearse(Shape::Largest, 0) {
         Err(mut halt) if halt.is_dead_end => {
             let others = [Shape::Smallest, Shape::Small, Shape::Random, Shape::Extremes];
@@ -41,10 +42,10 @@ struct Drawer {
 }
 
 impl Drawer {
-    fn run(syntax: &Syntax, mut style: Style, mode: Mode) -> Step<Vec<u8>> {
+    fn run(syntax: &Syntax, mut style: Style, mode: WalkMode) -> Step<Vec<u8>> {
         let sort = |_| style.values.unwrap_or_else(|| Values::any(&mut style.rng));
         let sorts = syntax.fields.iter().map(sort).collect();
-        let is_rehearsal = mode == Mode::Rehearse;
+        let is_rehearsal = mode == WalkMode::Rehearse;
         let mut drawer = Drawer { style, is_rehearsal, sorts, kinds: vec![], edges: vec![] };
         walk(syntax, &mut drawer, mode)
     }
@@ -57,6 +58,7 @@ impl Drawer {
         let size = match self.style.sizes {
             Sizes::Within(1..) if may_be_dense && rng.one_in(2) => rng.between(0, width),
             Sizes::Within(spread) => rng.between(0, spread.min(width)),
+            Sizes::Medium if rng.one_in(2) => rng.any_magnitude((width.isqrt() + 20).min(width)),
             Sizes::Medium => rng.between(0, (width.isqrt() + 20).min(width)),
             Sizes::Large if width > 100 => rng.between(width / 16, width / 8),
             Sizes::Large | Sizes::Greatest => width,
@@ -127,7 +129,7 @@ impl Drawer {
     }
 }
 
-impl Source for Drawer {
+impl ValueSource for Drawer {
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize> {
         let Request { field, domain, .. } = *request;
         if field.kind == Kind::Edge {

@@ -2,7 +2,7 @@
 //! generator and a shrinker. `docs/spec.md` describes the notation.
 //!
 //! `parse` turns the text into `syntax`. `walk` goes through that in input order, works out what
-//! each field may hold given the values before it (a `Domain`), and asks a `Source` for the values.
+//! each field may hold given the values before it (a `Domain`), and asks a `ValueSource` for the values.
 //! There are three sources: `validate` reads them from an input, `draw` makes them up, and
 //! `shrink` replays those of an edited input.
 
@@ -29,7 +29,10 @@ pub use self::{
     style::Shape,
     validate::Invalid,
 };
-use self::{style::Style, syntax::Syntax};
+use self::{
+    style::Style,
+    syntax::{Item, Kind, Part, Syntax},
+};
 
 /// Every value: a number, a real scaled to a whole number, or a character's place in its alphabet.
 type Int = i128;
@@ -50,6 +53,20 @@ impl Spec {
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The names of the whole numbers that every input starts with.
+    pub fn first_names(&self) -> Vec<&str> {
+        let lines = self
+            .syntax
+            .items
+            .iter()
+            .map_while(|item| if let Item::Line(line) = item { Some(line) } else { None });
+        let fields = lines.flatten().map_while(|part| {
+            if let Part::Field(id) = part { Some(&self.syntax.fields[*id]) } else { None }
+        });
+        let numbers = fields.take_while(|field| field.is_named() && field.kind == Kind::Integer);
+        numbers.flat_map(|field| field.names.iter().map(String::as_str)).collect()
     }
 
     /// Expects text that has been through [`crate::text::clean`].

@@ -61,7 +61,7 @@ pub struct Field {
     pub id: FieldId,
     pub spot: Spot,
     pub names: Vec<String>,
-    pub layout: Layout,
+    pub layout: Dimensions,
     pub kind: Kind,
     pub min: Expr,
     pub max: Expr,
@@ -82,7 +82,7 @@ pub struct Field {
 }
 
 #[derive(Clone, Debug)]
-pub enum Layout {
+pub enum Dimensions {
     /// One value for each name, in the slots from this one on.
     Named(Slot),
     Row(Expr),
@@ -91,9 +91,9 @@ pub enum Layout {
     Matrix(Expr, Expr),
 }
 
-impl Default for Layout {
-    fn default() -> Layout {
-        Layout::Named(0)
+impl Default for Dimensions {
+    fn default() -> Dimensions {
+        Dimensions::Named(0)
     }
 }
 
@@ -128,13 +128,13 @@ pub struct Quota {
 impl Field {
     pub fn slots(&self) -> std::ops::Range<Slot> {
         match self.layout {
-            Layout::Named(first) => first..first + self.names.len(),
+            Dimensions::Named(first) => first..first + self.names.len(),
             _ => 0..0,
         }
     }
 
     pub fn is_named(&self) -> bool {
-        matches!(self.layout, Layout::Named(_))
+        matches!(self.layout, Dimensions::Named(_))
     }
 
     /// Whether its values stand side by side with no spaces.
@@ -144,9 +144,11 @@ impl Field {
 
     pub fn dimensions(&self) -> Vec<&Expr> {
         match &self.layout {
-            Layout::Named(_) => vec![],
-            Layout::Row(length) => vec![length],
-            Layout::FreeRow(first, second) | Layout::Matrix(first, second) => vec![first, second],
+            Dimensions::Named(_) => vec![],
+            Dimensions::Row(length) => vec![length],
+            Dimensions::FreeRow(first, second) | Dimensions::Matrix(first, second) => {
+                vec![first, second]
+            }
         }
     }
 

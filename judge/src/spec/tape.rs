@@ -5,8 +5,8 @@ use super::{
     Int,
     graph::Graph,
     rng::Rng,
-    syntax::{FieldId, Kind, Layout, Line, RepeatId, Syntax},
-    walk::{Mode, Request, Source, Step, walk},
+    syntax::{Dimensions, FieldId, Kind, Line, RepeatId, Syntax},
+    walk::{Request, Step, ValueSource, WalkMode, walk},
 };
 
 pub type Tape = Vec<Piece>;
@@ -42,7 +42,7 @@ pub enum Keep {
 
 /// The text may still be invalid, since edges are played back as they are.
 pub fn play(syntax: &Syntax, tape: &[Piece], keep: Keep) -> Option<Vec<u8>> {
-    walk(syntax, &mut Player { rest: tape, keep }, Mode::Replay).ok()
+    walk(syntax, &mut Player { rest: tape, keep }, WalkMode::Replay).ok()
 }
 
 struct Player<'a> {
@@ -59,7 +59,7 @@ impl<'a> Player<'a> {
     }
 }
 
-impl Source for Player<'_> {
+impl ValueSource for Player<'_> {
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize> {
         let Request { field, domain, .. } = *request;
         let table = self.take(|piece| match piece {
@@ -72,7 +72,8 @@ impl Source for Player<'_> {
             cells.extend(old.iter().skip(row * width).take(width.min(columns)));
             cells.resize((row + 1) * columns, 0);
         }
-        if let (Some(table), Layout::Named(_), Kind::Integer) = (table, &field.layout, &field.kind)
+        if let (Some(table), Dimensions::Named(_), Kind::Integer) =
+            (table, &field.layout, &field.kind)
             && self.keep == Keep::DistanceToMax
             && !field.is_size
         {

@@ -8,9 +8,9 @@ use bstr::ByteSlice;
 use super::{
     Int,
     graph::{Edge, Graph},
-    syntax::{Kind, Layout, Line, Part, RepeatId, Syntax},
+    syntax::{Dimensions, Kind, Line, Part, RepeatId, Syntax},
     tape::{Piece, Table, Tape},
-    walk::{Halt, Mode, Request, Source, Step, walk},
+    walk::{Halt, Request, Step, ValueSource, WalkMode, walk},
 };
 use crate::text::{count, visible};
 
@@ -32,7 +32,7 @@ pub fn record(syntax: &Syntax, input: &[u8]) -> Result<Tape, Invalid> {
 
 fn read(syntax: &Syntax, input: &[u8], tape: Option<Tape>) -> Result<Tape, Invalid> {
     let mut reader = Reader { input, tape, ..Reader::default() };
-    let message = match walk(syntax, &mut reader, Mode::Read) {
+    let message = match walk(syntax, &mut reader, WalkMode::Read) {
         Ok(_) if reader.at == input.len() => return Ok(reader.tape.unwrap_or_default()),
         Ok(_) => reader.unexpected("the end of the input").message,
         Err(halt) => halt.message,
@@ -65,8 +65,8 @@ fn invalid(message: String) -> Halt {
 fn label(Request { field, domain, .. }: &Request, cell: usize) -> String {
     let (name, columns) = (&field.names[0], domain.columns.0.max(1));
     match field.layout {
-        Layout::Named(_) => field.names[cell].clone(),
-        Layout::Matrix(..) => format!("{name}[{}][{}]", cell / columns + 1, cell % columns + 1),
+        Dimensions::Named(_) => field.names[cell].clone(),
+        Dimensions::Matrix(..) => format!("{name}[{}][{}]", cell / columns + 1, cell % columns + 1),
         _ => format!("{name}[{}]", cell + 1),
     }
 }
@@ -140,7 +140,7 @@ impl<'a> Reader<'a> {
     fn string(&mut self, request: &Request, row: usize, cells: &mut Vec<Int>) -> Step<usize> {
         let (least, most) = request.domain.columns;
         let name = || match request.field.layout {
-            Layout::Matrix(..) => format!("row {} of {}", row + 1, request.field.names[0]),
+            Dimensions::Matrix(..) => format!("row {} of {}", row + 1, request.field.names[0]),
             _ => request.field.names[0].clone(),
         };
         if most == 0 || least == 0 && self.input.get(self.at) == Some(&b'\n') {
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-impl Source for Reader<'_> {
+impl ValueSource for Reader<'_> {
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize> {
         let Request { field, domain, .. } = *request;
         let (start, mut columns) = (self.at, domain.columns.0);
@@ -249,7 +249,7 @@ impl Source for Reader<'_> {
                     self.cell(request, token, cells)?;
                 }
             }
-            if let Layout::Matrix(..) = field.layout {
+            if let Dimensions::Matrix(..) = field.layout {
                 self.end_line()?;
             }
         }

@@ -1,4 +1,4 @@
-//! Goes through a spec in input order, taking values from a [`Source`].
+//! Goes through a spec in input order, taking values from a [`ValueSource`].
 //!
 //! Values that were made up can lead to a dead end, as `l = N` does in `l: 1..N, r: l+1..N`. The
 //! walk then takes back the innermost round of a block and asks again, with a growing `nudge`.
@@ -8,7 +8,7 @@ use super::{
     domain::Domain,
     expr::Expr,
     graph::Graph,
-    syntax::{Field, Item, Layout, Line, Part, RepeatId, Spot, Syntax},
+    syntax::{Dimensions, Field, Item, Line, Part, RepeatId, Spot, Syntax},
 };
 
 /// The most values and characters that one input may hold.
@@ -55,7 +55,7 @@ pub struct Request<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Mode {
+pub enum WalkMode {
     Read,
     /// Prints the values, and gives up at a dead end.
     Replay,
@@ -65,7 +65,7 @@ pub enum Mode {
     Rehearse,
 }
 
-pub trait Source {
+pub trait ValueSource {
     /// Fills the empty `cells`, and returns the number of columns.
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize>;
 
@@ -89,7 +89,7 @@ pub trait Source {
 }
 
 /// Returns the text of the input, in the modes that print.
-pub fn walk(syntax: &Syntax, source: &mut impl Source, mode: Mode) -> Step<Vec<u8>> {
+pub fn walk(syntax: &Syntax, source: &mut impl ValueSource, mode: WalkMode) -> Step<Vec<u8>> {
     let has_totals = syntax.fields.iter().any(|field| field.total.is_some());
     let mut walk = Walk {
         syntax,
@@ -103,14 +103,14 @@ pub fn walk(syntax: &Syntax, source: &mut impl Source, mode: Mode) -> Step<Vec<u
         wasted: 0,
         patience: PATIENCE,
     };
-    walk.round(&syntax.items, Place { later: 0, weight: 1, nudge: 0 })?;
+    walk.round(&syntax.items, Nesting { later: 0, weight: 1, nudge: 0 })?;
     Ok(walk.text)
 }
 
 struct Walk<'a, S> {
     syntax: &'a Syntax,
     source: &'a mut S,
-    mode: Mode,
+    mode: WalkMode,
     values: Vec<Int>,
     totals: Vec<Int>,
     cells: Vec<Int>,
@@ -122,28 +122,28 @@ struct Walk<'a, S> {
 }
 
 #[derive(Clone, Copy)]
-struct Place {
+struct Nesting {
     later: Int,
     /// How many rounds this one stands for.
     weight: Int,
     nudge: u32,
 }
 
-impl<S: Source> Walk<'_, S> {
-    fn round(&mut self, items: &[Item], place: Place) -> Step {
-        if matches!(self.mode, Mode::Read | Mode::Replay) {
+impl<S: ValueSource> Walk<'_, S> {
+    fn round(&mut self, items: &[Item], place: Nesting) -> Step {
+        if matches!(self.mode, WalkMode::Read | WalkMode::Replay) {
             return self.items(items, place);
         }
         let (length, size, totals) = (self.text.len(), self.size, self.totals.clone());
         let mut attempt = 0;
         loop {
             let nudge = place.nudge.max(attempt);
-            let Err(halt) = self.items(items, Place { nudge, ..place }) else {
-                self.patience += if self.mode == Mode::Draw { attempt.into() } else { 0 };
+            let Err(halt) = self.items(items, Nesting { nudge, ..place }) else {
+                self.patience += if self.mode == WalkMode::Draw { attempt.into() } else { 0 };
                 return Ok(());
             };
             attempt += 1;
-            self.wasted += if self.mode == Mode::Draw { self.size - size } else { 0 };
+            self.wasted += if self.mode == WalkMode::Draw { self.size - size } else { 0 };
             let is_spent = attempt == ATTEMPTS || self.patience == 0 || self.wasted > MOST_VALUES;
             if is_spent || !halt.is_dead_end {
                 // The rounds around this one deserve their attempts too.
@@ -157,7 +157,7 @@ impl<S: Source> Walk<'_, S> {
         }
     }
 
-    fn items(&mut self, items: &[Item], place: Place) -> Step {
+    fn items(&mut self, items: &[Item], place: Nesting) -> Step {
         items.iter().try_for_each(|item| match item {
             Item::Line(line) => self.line(line, place),
             Item::OneOf(kinds) => {
@@ -168,7 +168,7 @@ impl<S: Source> Walk<'_, S> {
         })
     }
 
-    fn repeat(&mut self, id: RepeatId, place: Place) -> Step {
+    fn repeat(&mut self, id: RepeatId, place: Nesting) -> Step {
         let repeat = &self.syntax.repeats[id];
         let dead_end = |message| Halt::dead_end(repeat.spot, message);
         let count = evaluate(&repeat.count, &self.values, repeat.spot)?;
@@ -182,7 +182,7 @@ impl<S: Source> Walk<'_, S> {
         self.check_size(count.saturating_mul(place.weight), repeat.spot)?;
 
         let (first, weight) = match self.mode {
-            Mode::Rehearse => (count.max(1), place.weight * count),
+            WalkMode::Rehearse => (count.max(1), place.weight * count),
             _ => (1, 1),
         };
         for round in first..=count {
@@ -190,7 +190,7 @@ impl<S: Source> Walk<'_, S> {
                 self.values[slot] = round;
             }
             let later = (place.later * count + count - round).min(MOST_VALUES);
-            let (place, size) = (Place { later, weight, ..place }, self.size);
+            let (place, size) = (Nesting { later, weight, ..place }, self.size);
             self.source.begin_round(id);
             match repeat.graph {
                 // One edge cannot be taken back: the graph was drawn as a whole.
@@ -213,7 +213,7 @@ impl<S: Source> Walk<'_, S> {
         Err(Halt { spot, message, is_dead_end: false })
     }
 
-    fn line(&mut self, line: &Line, place: Place) -> Step {
+    fn line(&mut self, line: &Line, place: Nesting) -> Step {
         for part in line {
             match part {
                 Part::Word(word) => {
@@ -227,7 +227,7 @@ impl<S: Source> Walk<'_, S> {
                 Part::Field(id) => {
                     let field = &self.syntax.fields[*id];
                     self.field(field, place)?;
-                    if let Layout::Matrix(..) = field.layout {
+                    if let Dimensions::Matrix(..) = field.layout {
                         return Ok(());
                     }
                 }
@@ -239,7 +239,7 @@ impl<S: Source> Walk<'_, S> {
         self.source.end_line()
     }
 
-    fn field(&mut self, field: &Field, Place { later, weight, nudge }: Place) -> Step {
+    fn field(&mut self, field: &Field, Nesting { later, weight, nudge }: Nesting) -> Step {
         let domain = &Domain::of(field, &self.values)?;
         let size = |columns: usize| domain.rows as Int * columns.max(1) as Int * weight;
         self.check_size(size(domain.columns.0), field.spot)?;
@@ -273,7 +273,7 @@ impl<S: Source> Walk<'_, S> {
     }
 
     fn prints(&self) -> bool {
-        matches!(self.mode, Mode::Replay | Mode::Draw)
+        matches!(self.mode, WalkMode::Replay | WalkMode::Draw)
     }
 
     fn print(&mut self, field: &Field, rows: usize, columns: usize) {
@@ -284,7 +284,7 @@ impl<S: Source> Walk<'_, S> {
                 }
                 field.print(value, &mut self.text);
             }
-            if let Layout::Matrix(..) = field.layout {
+            if let Dimensions::Matrix(..) = field.layout {
                 self.text.push(b'\n');
             }
         }

@@ -1,108 +1,109 @@
 //! `add`: makes a case of an input, once it is known to be valid and its answer to be right.
 
-use anyhow::{Context, Result, anyhow, bail};
+use std::path::PathBuf;
 
-use super::{
-    inputs::{Validation, contents},
-    store::Slot,
-};
+use anyhow::{Context, Result, bail, ensure};
+
+use super::store::Slot;
 use crate::{
-    check::Ruling,
-    engine::{Engine, reference_limits},
+    check::Decision,
+    engine::{Reference, Worker, clean_input},
     model::Verdict,
     problem::Problem,
-    run::{Data, sealed},
-    text,
+    run::{OpenCase, contents, sealed, spooled},
 };
 
+#[derive(Clone)]
+pub enum Expected {
+    FromReference,
+    /// The reference must agree with it, if there is one.
+    Given(Vec<u8>),
+    /// A checker has judged the input with an empty answer, and there is no reference to give another.
+    Unused,
+}
+
 pub struct Added {
-    /// The answer as it was stored.
+    pub files: [PathBuf; 2],
+    /// As it was stored.
     pub answer: Vec<u8>,
+    /// The reference that gave the answer, or agreed with it.
+    pub reference: Option<String>,
     /// Remarks, such as a case that has the same input.
     pub notes: Vec<String>,
 }
 
 /// The reference and the given answer do not agree.
 #[derive(Debug, thiserror::Error)]
-#[error("the reference {reference} disagrees with the expected output: {}", ruling.message)]
+#[error("the reference {reference} disagrees with the expected output: {}", decision.message)]
 pub struct Disagreement {
     reference: String,
-    pub ruling: Ruling,
+    pub decision: Decision,
 }
 
 pub fn add(
-    engine: &Engine,
-    mut problem: Problem,
+    worker: Worker<'_>,
+    problem: &Problem,
     slot: &Slot,
     input: Vec<u8>,
-    expected: Option<Vec<u8>>,
+    expected: Expected,
 ) -> Result<Added> {
-    problem.derived_time_limit = None;
-    let prepared = engine.prepare(problem, &|_| false)?.sound()?;
-    let (problem, mut worker) = (&prepared.problem, engine.worker());
-    let clean = |bytes: Vec<u8>| if problem.raw_data { bytes } else { text::clean(&bytes) };
-    let case = problem.unstored_case(&slot.name);
-
-    let validation = Validation::new(&mut worker, problem)?;
-    let input = validation.tidy(clean(input));
-    let input_file = sealed(&input)?;
-    if let Some(objection) = validation.objection(&mut worker, &case, &input_file)? {
-        bail!("the input is not valid: {objection}");
+    let (case, input) = (problem.unstored_case(&slot.name), clean_input(problem, input));
+    let mut case = OpenCase::unanswered(&case, &input)?;
+    if let Some(cause) = worker.validate(problem, &case)? {
+        bail!("the input is not valid: {cause}");
     }
 
-    let mut computed = None;
-    if let Some(source) = problem.answering_reference() {
-        let reference = worker.build_for(problem, "reference", source)?;
-        let invocation =
-            prepared.examiner.invocation(&reference, reference_limits(problem, &reference), &case);
-        let output = worker.output_of(&invocation, Some(&input_file))?;
-        computed = Some((
-            reference.name.clone(),
-            output.map_err(|fault| {
-                anyhow!("the reference {} failed on this input: {fault}", reference.name)
-            })?,
-        ));
-    }
-    let answer = match (expected, &computed) {
-        (Some(expected), _) => clean(expected),
-        (None, Some((_, output))) => clean(contents(output)?),
-        (None, None) if problem.interactor.is_some() => Vec::new(),
-        (None, None) => bail!(
-            "{} has no reference to compute the answer; pass --expected FILE",
-            problem.root.display()
-        ),
-    };
-
-    // With a checker, two answers may differ and both be right, so each must pass against the other.
-    if problem.interactor.is_none() {
-        let answer_file = sealed(&answer)?;
-        let (name, other) =
-            computed.as_ref().map_or(("", &answer_file), |(name, output)| (name, output));
-        for (taken_as_right, output) in
-            [(&answer_file, &answer_file), (other, &answer_file), (&answer_file, other)]
-        {
-            let data = Data {
-                input: input_file.try_clone()?,
-                answer: Some(sealed(&contents(taken_as_right)?)?),
+    let (judge, reference) =
+        (worker.case_judge(problem)?, Reference::build(worker, problem, None)?);
+    let computed =
+        reference.as_ref().map(|it| it.require_answer(worker, &case)).transpose()?.flatten();
+    let answer = match (expected, computed) {
+        (Expected::Given(expected), computed) => {
+            let expected = spooled(&expected[..], problem.raw_data)?;
+            let check = |answer, output| {
+                worker.check(&judge, &case.with_answer(answer)?, &sealed(&contents(output)?)?)
             };
-            let ruling = worker.check(&prepared, &case, &data, output)?;
-            match ruling.verdict {
-                Verdict::Ac => {}
-                Verdict::Je => bail!("{}", ruling.message),
-                _ if std::ptr::eq(taken_as_right, output) => {
-                    bail!("the checker rejects the answer: {}", ruling.message)
+            let own = check(&expected, &expected)?;
+            ensure!(
+                own.verdict == Verdict::Ac || !problem.has_answers(),
+                "the answer is not accepted: {own}"
+            );
+            // With a checker, two answers may differ and both be right, so each must pass against the other.
+            for (reference, computed) in reference.iter().zip(&computed) {
+                for decision in [check(computed, &expected)?, check(&expected, computed)?] {
+                    ensure!(decision.verdict != Verdict::Je, "{}", decision.message);
+                    ensure!(
+                        decision.verdict == Verdict::Ac,
+                        Disagreement { reference: reference.name().to_owned(), decision }
+                    );
                 }
-                _ => return Err(Disagreement { reference: name.to_owned(), ruling }.into()),
             }
+            expected
         }
+        (_, Some(computed)) => computed,
+        (Expected::FromReference, None) if problem.has_answers() => {
+            bail!(
+                "{} has no reference to compute the answer; pass --expected FILE",
+                problem.root.display()
+            )
+        }
+        _ => sealed(&[])?,
+    };
+    let stored = contents(&answer)?;
+    case.answer = Some(answer);
+    if let Some(reference) = &reference
+        && let Some(doubt) = reference.doubt(worker, &case)?
+    {
+        bail!("the reference {} cannot be believed on this input: {doubt}", reference.name());
     }
 
     let mut notes: Vec<_> =
-        validation.skipped.iter().map(|finding| finding.message.clone()).collect();
+        worker.validators(problem)?.1.into_iter().map(|it| it.message).collect();
     notes.extend(
         slot.duplicate(problem, &input)
             .map(|other| format!("this input is a duplicate of case {other}")),
     );
-    slot.fill(problem, &input, &answer).context("nothing was added")?;
-    Ok(Added { answer, notes })
+    let files = slot.fill(problem, [&input, &stored]).context("nothing was added")?;
+    let reference = reference.filter(|_| problem.has_answers()).map(|it| it.name().to_owned());
+    Ok(Added { files, answer: stored, reference, notes })
 }

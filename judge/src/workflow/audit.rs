@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use anyhow::Result;
+use serde::Serialize;
 
-use super::inputs::{Validation, contents};
 use crate::{
     cache::Key,
-    engine::{Engine, Pins, Prepared, Worker, survive},
-    model::{Finding, Severity, Verdict},
-    problem::{Case, Protocol},
-    run::sealed,
+    cancel::split_cancelled,
+    engine::{CaseSet, Fingerprint, Lock, Worker, judge_key},
+    model::{Finding, Limits, Severity, Verdict},
+    problem::{Case, Problem, Protocol},
+    run::{OpenCase, contents, sealed},
     text::count,
 };
 
@@ -18,11 +19,10 @@ const JUNK: &[u8] = b"junk ?! \x01\xFF -987654321987654321987654321 end\n";
 const NAMED_CASES: usize = 5;
 
 /// What is wrong with one case, and how much that matters.
-type Objection = Option<(Severity, String)>;
-type Check = fn(&Engine, &Prepared) -> Result<Vec<Finding>>;
+type Flaw = Option<(Severity, String)>;
+type Check = fn(Worker<'_>, &Problem, &CaseSet) -> Result<Vec<Finding>>;
 
-pub fn audit(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = &prepared.problem;
+pub fn audit(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
     if problem.reference.is_none() && problem.submissions.is_empty() {
         let message = "no solution was judged; put one under submissions/accepted/";
@@ -33,60 +33,60 @@ pub fn audit(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
     for (name, check) in checks {
         let broken =
             |error: anyhow::Error| vec![Finding::new(name, Severity::Broken, format!("{error:#}"))];
-        findings.extend(survive(check(engine, prepared))?.unwrap_or_else(broken));
+        findings.extend(split_cancelled(check(worker, problem, set))?.unwrap_or_else(broken));
     }
     Ok(findings)
 }
 
-pub fn inputs(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let validation = Validation::new(&mut engine.worker(), &prepared.problem)?;
-    let mut findings = Vec::new();
-    if validation.checks_anything() {
-        findings = on_each_case(
-            engine,
-            prepared,
-            ("inputs", "valid"),
-            validation.key(),
-            |worker, case| {
-                let objection = validation.objection(worker, case, &prepared.data(case)?.input)?;
-                Ok(objection
-                    .map(|objection| (Severity::Failed, format!("is not valid: {objection}"))))
-            },
-        )?;
+pub fn inputs(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
+    #[derive(Serialize)]
+    struct Validators<'a> {
+        spec: Option<&'a str>,
+        programs: Vec<(Key, Protocol, Limits)>,
     }
-    findings.extend(validation.skipped);
-    Ok(findings)
+    let (programs, skipped) = worker.validators(problem)?;
+    if !worker.can_validate(problem)? {
+        return Ok(skipped);
+    }
+    let (spec, programs) = (
+        problem.spec.as_ref().map(|it| it.text()),
+        programs.iter().map(|it| it.identity()).collect(),
+    );
+    let key = Key::of(&Validators { spec, programs });
+    let findings =
+        on_each_case(worker, (problem, set), ("inputs", "valid"), key, |worker, case| {
+            Ok(worker
+                .validate(problem, case)?
+                .map(|cause| (Severity::Failed, format!("is not valid: {cause}"))))
+        })?;
+    Ok([findings, skipped].concat())
 }
 
 /// An answer that the reference makes afresh each time could never catch that reference going wrong.
-fn answers(_: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = &prepared.problem;
-    if problem.interactor.is_some() {
+fn answers(_: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
+    if !problem.has_answers() {
         return Ok(Vec::new());
     }
     let stored =
         problem.cases.iter().filter(|_| !problem.is_package() && problem.reference.is_some());
     let way_out =
         if problem.is_package() { "" } else { "; write one, or add the case with `judge add`" };
-    let lacking = stored.chain(&prepared.cases).filter(|case| case.answer.is_none());
-    let objections =
-        lacking.map(|case| (case, (Severity::Failed, format!("has no answer{way_out}"))));
-    Ok(summarise(prepared, ("answers", "present"), objections.collect()))
+    let lacking = stored.chain(&set.list).filter(|case| case.answer.is_none());
+    let flaws = lacking.map(|case| (case, (Severity::Failed, format!("has no answer{way_out}"))));
+    Ok(summarise(set, ("answers", "present"), flaws.collect()))
 }
 
-fn hashes(_: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let generated = &prepared.generated.0;
-    let Some(file) = prepared
-        .problem
-        .lock_file
-        .as_ref()
-        .filter(|_| !generated.is_empty() && prepared.missing == 0)
+fn hashes(_: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
+    let generated = &set.generated.0;
+    let Some(file) =
+        problem.lock_file.as_ref().filter(|_| !generated.is_empty() && set.missing == 0)
     else {
         return Ok(Vec::new());
     };
-    let pins = Pins::read(file)?;
-    let unpinned = generated.iter().filter(|(name, pin)| pins.0.get(*name) != Some(pin)).count();
-    let finding = match unpinned {
+    let lock = Lock::of(problem)?;
+    let unlocked =
+        generated.iter().filter(|(name, hashes)| lock.0.get(*name) != Some(hashes)).count();
+    let finding = match unlocked {
         0 => Finding::new(
             "hashes",
             Severity::Passed,
@@ -95,7 +95,7 @@ fn hashes(_: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
         _ => {
             let message = format!(
                 "{} not pinned; run `judge gen` and commit {}",
-                count(unpinned, "generated case"),
+                count(unlocked, "generated case"),
                 file.display()
             );
             Finding::new("hashes", Severity::Failed, message)
@@ -104,32 +104,34 @@ fn hashes(_: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
     Ok(vec![finding])
 }
 
-fn checker(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
-    let problem = &prepared.problem;
-    if problem.checkers.is_empty() || problem.interactor.is_some() {
+fn checker(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
+    if problem.checkers.is_empty() || !problem.has_answers() {
         return Ok(Vec::new());
     }
     // Other formats ask less of a checker, and an ICPC answer file need not be an output at all.
     let laxity = if problem.is_package() { Severity::Note } else { Severity::Failed };
     let answers_are_outputs =
         !problem.is_package() || problem.checkers.iter().all(|it| it.protocol != Protocol::Icpc);
+    let judge = worker.case_judge(problem)?;
     on_each_case(
-        engine,
-        prepared,
+        worker,
+        (problem, set),
         ("checker", "checked soundly"),
-        prepared.examiner_key(),
+        judge_key(&judge),
         |worker, case| {
-            let data = prepared.data(case)?;
-            let Some(answer) = data.answer.as_ref().map(contents).transpose()? else {
+            let Some(answer) = case.answer.as_ref().map(contents).transpose()? else {
                 return Ok(None);
             };
-            let ruling = worker.check(prepared, case, &data, &sealed(&answer)?)?;
-            if ruling.verdict != Verdict::Ac && answers_are_outputs {
-                let severity =
-                    if ruling.verdict == Verdict::Je { Severity::Broken } else { Severity::Failed };
+            let decision = worker.check(&judge, case, &sealed(&answer)?)?;
+            if decision.verdict != Verdict::Ac && answers_are_outputs {
+                let severity = if decision.verdict == Verdict::Je {
+                    Severity::Broken
+                } else {
+                    Severity::Failed
+                };
                 return Ok(Some((
                     severity,
-                    format!("has an answer that the checker does not accept: {ruling}"),
+                    format!("has an answer that the checker does not accept: {decision}"),
                 )));
             }
             let wrong_outputs = [
@@ -144,15 +146,15 @@ fn checker(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
             for (severity, what, output) in
                 wrong_outputs.into_iter().filter(|(severity, ..)| *severity != Severity::Passed)
             {
-                let ruling = worker.check(prepared, case, &data, &sealed(output)?)?;
-                match ruling.verdict {
+                let decision = worker.check(&judge, case, &sealed(output)?)?;
+                match decision.verdict {
                     Verdict::Ac => {
                         return Ok(Some((severity, format!("has {what} accepted by the checker"))));
                     }
                     Verdict::Je => {
                         return Ok(Some((
                             severity,
-                            format!("has {what} break the checker: {}", ruling.message),
+                            format!("has {what} break the checker: {}", decision.message),
                         )));
                     }
                     _ => {}
@@ -165,78 +167,73 @@ fn checker(engine: &Engine, prepared: &Prepared) -> Result<Vec<Finding>> {
 
 /// Runs a check on the cases that it has not seen. `key` covers what it depends on besides the case.
 fn on_each_case(
-    engine: &Engine,
-    prepared: &Prepared,
+    worker: Worker<'_>,
+    (problem, set): (&Problem, &CaseSet),
     names: (&str, &str),
     key: Key,
-    check: impl Fn(&mut Worker<'_>, &Case) -> Result<Objection> + Sync,
+    check: impl Fn(Worker<'_>, &OpenCase<'_>) -> Result<Flaw> + Sync,
 ) -> Result<Vec<Finding>> {
-    let key = Key::of(&(
-        "audit",
-        names,
-        key,
-        &prepared.problem.name,
-        prepared.problem.raw_data,
-        prepared.problem.is_package(),
-    ));
-    let known: HashMap<Key, Objection> = engine.memo.recall(key).unwrap_or_default();
-    let cases: Vec<_> = prepared.cases.iter().zip(engine.fingerprints(prepared)?).collect();
-    let is_new = cases.iter().any(|(_, print)| !known.contains_key(&print.key));
-    if is_new {
-        engine.announce(&format!("checking the {} of {}", names.0, prepared.problem.name));
+    #[derive(Serialize)]
+    struct Audit<'a> {
+        check: &'a str,
+        programs: Key,
+        judge: Key,
+        problem: &'a str,
+        is_package: bool,
     }
-    let objections = engine.map(&cases, |worker, (case, print)| {
-        known.get(&print.key).cloned().map_or_else(|| check(worker, case), Ok)
+    let (judge, is_package) = (worker.case_judge(problem)?, problem.is_package());
+    let key = Key::of(&Audit {
+        check: names.0,
+        programs: key,
+        judge: judge_key(&judge),
+        problem: &problem.name,
+        is_package,
+    });
+    let known: HashMap<Key, Flaw> = worker.engine.results.recall(key).unwrap_or_default();
+    let cases: Vec<_> = set.list.iter().zip(set.fingerprints(worker)?).collect();
+    let recall = |fingerprint: &Option<Fingerprint>| known.get(&fingerprint.as_ref()?.key).cloned();
+    let is_new = cases.iter().any(|(_, fingerprint)| recall(fingerprint).is_none());
+    if is_new {
+        worker.announce(&format!("checking the {} of {}", names.0, problem.name));
+    }
+    let flaws = worker.map(&cases, |worker, (case, fingerprint)| {
+        recall(fingerprint).map_or_else(|| check(worker, &judge.open(case)?), Ok)
     })?;
 
     if is_new {
         // A failure is checked again each time: it may have been the machine's.
-        let holds = |objection: &Objection| {
-            objection.as_ref().is_none_or(|(severity, _)| *severity < Severity::Failed)
-        };
-        let kept = cases
-            .iter()
-            .zip(&objections)
-            .filter(|((case, print), objection)| holds(objection) && print.still_fits(case));
-        engine.memo.remember(
-            key,
-            &kept.map(|((_, print), objection)| (print.key, objection)).collect::<HashMap<_, _>>(),
-        )?;
+        let kept = cases.iter().zip(&flaws).filter_map(|((case, fingerprint), flaw)| {
+            let holds = flaw.as_ref().is_none_or(|(severity, _)| *severity < Severity::Failed);
+            Some((fingerprint.as_ref().filter(|it| holds && it.still_fits(case))?.key, flaw))
+        });
+        worker.engine.results.remember(key, &kept.collect::<HashMap<_, _>>())?;
     }
-    let objections = prepared
-        .cases
-        .iter()
-        .zip(objections)
-        .filter_map(|(case, objection)| Some((case, objection?)));
-    Ok(summarise(prepared, names, objections.collect()))
+    let flaws = set.list.iter().zip(flaws).filter_map(|(case, flaw)| Some((case, flaw?)));
+    Ok(summarise(set, names, flaws.collect()))
 }
 
-/// The worst objections by name and the rest by number, or else that the check passed.
+/// The worst flaws by name and the rest by number, or else that the check passed.
 fn summarise(
-    prepared: &Prepared,
+    set: &CaseSet,
     (check, quality): (&str, &str),
-    mut objections: Vec<(&Case, (Severity, String))>,
+    mut flaws: Vec<(&Case, (Severity, String))>,
 ) -> Vec<Finding> {
-    objections.sort_by_key(|(_, (severity, _))| std::cmp::Reverse(*severity));
-    let Some((_, (worst, _))) = objections.first() else {
+    flaws.sort_by_key(|(_, (severity, _))| std::cmp::Reverse(*severity));
+    let Some((_, (worst, _))) = flaws.first() else {
         return vec![Finding::new(
             check,
             Severity::Passed,
-            format!("{quality} for {}", count(prepared.cases.len(), "case")),
+            format!("{quality} for {}", count(set.list.len(), "case")),
         )];
     };
     let named = if *worst == Severity::Note { 1 } else { NAMED_CASES };
     let finding = |(case, (severity, message)): &(&Case, (Severity, String))| Finding {
         file: Some(case.input.display().to_string())
-            .filter(|_| !prepared.generated.0.contains_key(&case.name)),
+            .filter(|_| !set.generated.0.contains_key(&case.name)),
         ..Finding::new(check, *severity, format!("case {} {message}", case.name))
     };
-    let rest = objections.get(named).map(|(_, (severity, _))| {
-        Finding::new(
-            check,
-            *severity,
-            format!("and {}", count(objections.len() - named, "more case")),
-        )
+    let rest = flaws.get(named).map(|(_, (severity, _))| {
+        Finding::new(check, *severity, format!("and {}", count(flaws.len() - named, "more case")))
     });
-    objections.iter().take(named).map(finding).chain(rest).collect()
+    flaws.iter().take(named).map(finding).chain(rest).collect()
 }

@@ -8,21 +8,21 @@ use crate::{
     sandbox::{self, Launcher},
 };
 
-pub struct Toolchain {
+pub struct LanguageStatus {
     pub language: String,
     /// Its program and version, or what to install.
     pub found: Result<(String, String), String>,
 }
 
-pub fn toolchains(engine: &Engine) -> Result<Vec<Toolchain>> {
+pub fn toolchains(engine: &Engine) -> Result<Vec<LanguageStatus>> {
     let describe = |language: &Language| {
         let tools = engine.builder.toolchains(language).map_err(|error| format!("{error:#}"))?;
         let tool = tools.first().ok_or("it names no program to look for")?;
         Ok((tool.program.display().to_string(), tool.version().unwrap_or_default()))
     };
     let languages = engine.builder.languages(None)?;
-    engine.map(languages.all(), |_, language| {
-        Ok(Toolchain { language: language.name.clone(), found: describe(language) })
+    engine.worker().map(languages.all(), |_, language| {
+        Ok(LanguageStatus { language: language.name.clone(), found: describe(language) })
     })
 }
 

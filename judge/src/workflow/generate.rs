@@ -1,4 +1,4 @@
-//! `gen`: builds a problem's generated cases, and pins their hashes.
+//! `gen`: builds a problem's generated cases, and writes their hashes to `generated.lock`.
 
 use std::path::Path;
 
@@ -6,15 +6,17 @@ use anyhow::{Result, ensure};
 
 use super::audit;
 use crate::{
-    engine::{Engine, Pins, Prepared},
+    engine::{Lock, Prepared, Reference, Worker},
     model::{Bytes, Finding, Severity},
     problem::Problem,
 };
 
 pub struct Generated {
     pub cases: Vec<GeneratedCase>,
+    /// The program that answered them.
+    pub reference: Option<String>,
     /// Why the hashes were not written, if they were not.
-    pub objections: Vec<Finding>,
+    pub findings: Vec<Finding>,
     pub wrote_lock: bool,
 }
 
@@ -32,46 +34,49 @@ pub enum State {
     Changed,
 }
 
-/// New cases are pinned. A case that has changed is pinned again only if `accept` says so.
-pub fn generate(engine: &Engine, mut problem: Problem, accept: bool) -> Result<Generated> {
+/// New cases are locked. A case that has changed is locked again only if `accept` says so.
+pub fn generate(worker: Worker<'_>, problem: &Problem, accept: bool) -> Result<Generated> {
     ensure!(
         !problem.recipes.is_empty(),
         "{} lists no generated cases; add a [[generate]] table to its problem.toml",
         problem.root.display()
     );
-    let lock_file = problem.lock_file.take();
-    let pinned = lock_file.as_deref().map(Pins::read).transpose()?.unwrap_or_default();
-    (problem.cases, problem.derived_time_limit) = (Vec::new(), None);
-    engine.build_all(Prepared::orders(&problem, &|_| true))?;
-    let prepared = engine.prepare(problem, &|_| true)?.sound()?;
+    let lock = Lock::of(problem)?;
+    let is_generated = |name: &str| problem.recipes.iter().any(|it| it.name == name);
+    worker.build_all(Prepared::build_requests(problem, &is_generated))?;
+    let (judge, set) = (worker.case_judge(problem)?, worker.make_cases(problem, &is_generated)?);
+    let mut findings = [set.findings.clone(), audit::inputs(worker, problem, &set)?].concat();
+    findings.retain(|finding| finding.severity >= Severity::Failed);
 
-    let mut objections = [prepared.findings.clone(), audit::inputs(engine, &prepared)?].concat();
-    objections.retain(|finding| finding.severity >= Severity::Failed);
-    objections.iter_mut().for_each(|finding| finding.severity = Severity::Broken);
+    let reference =
+        findings.is_empty().then(|| Reference::build(worker, problem, None)).transpose()?.flatten();
+    let is_locked = |name| lock.0.get(name) == set.generated.0.get(name);
+    let unlocked: Vec<_> = set.list.iter().filter(|case| !is_locked(&case.name)).collect();
+    if let Some(reference) = &reference
+        && let Some((index, doubt)) = worker.first_in_order(unlocked.len(), |worker, index| {
+            reference.doubt(worker, &judge.open(unlocked[index])?)
+        })?
+    {
+        let (reference, case) = (reference.name(), &unlocked[index].name);
+        let message = format!("the reference {reference} cannot be believed on {case}: {doubt}");
+        findings.push(Finding::new("answers", Severity::Broken, message));
+    }
+    findings.iter_mut().for_each(|finding| finding.severity = Severity::Broken);
+    findings.extend(lock.drift(&set.generated, problem).filter(|_| !accept));
+
     let size = |path: &Path| anyhow::Ok(Bytes(path.metadata()?.len()));
     let mut cases = Vec::new();
-    for case in &prepared.cases {
-        let state = match pinned.0.get(&case.name) {
+    for case in &set.list {
+        let state = match lock.change(&set.generated, &case.name) {
+            Some(_) => State::Changed,
+            None if lock.0.contains_key(&case.name) => State::Unchanged,
             None => State::New,
-            Some(pin) if pin.change(&prepared.generated.0[&case.name]).is_some() => State::Changed,
-            Some(_) => State::Unchanged,
         };
-        cases.push(GeneratedCase {
-            name: case.name.clone(),
-            state,
-            input: size(&case.input)?,
-            answer: case.answer.as_deref().map(size).transpose()?,
-        });
+        let (input, answer) = (size(&case.input)?, case.answer.as_deref().map(size).transpose()?);
+        cases.push(GeneratedCase { name: case.name.clone(), state, input, answer });
     }
-    if !accept {
-        objections.extend(pinned.drift(
-            &prepared.generated,
-            &prepared.problem.root,
-            lock_file.as_deref(),
-        ));
-    }
-
-    let lock_file = lock_file.filter(|_| objections.is_empty() && prepared.generated != pinned);
-    lock_file.iter().try_for_each(|file| prepared.generated.write(file))?;
-    Ok(Generated { cases, objections, wrote_lock: lock_file.is_some() })
+    let file = problem.lock_file.as_ref().filter(|_| findings.is_empty() && set.generated != lock);
+    file.iter().try_for_each(|file| set.generated.write(file))?;
+    let reference = reference.filter(|_| problem.has_answers()).map(|it| it.name().to_owned());
+    Ok(Generated { cases, reference, findings, wrote_lock: file.is_some() })
 }

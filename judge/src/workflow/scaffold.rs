@@ -7,14 +7,14 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::problem;
+use crate::locate;
 
 /// Files by their path within a new folder.
 pub type Files = Vec<(String, Vec<u8>)>;
 
 /// `new`: a small whole problem to edit. A plain name goes under the nearest `problems/`, if there is one.
 pub fn new_problem(name: &Path) -> Result<PathBuf> {
-    let home = problem::problems_here()?.filter(|_| name.components().count() == 1);
+    let home = locate::problems_here()?.filter(|_| name.components().count() == 1);
     let folder = home.unwrap_or_default().join(name);
     let files = [
         ("problem.toml", include_str!("starters/settings.toml")),

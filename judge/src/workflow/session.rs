@@ -1,4 +1,4 @@
-//! `run` and `verify`: a roster goes in, results come out.
+//! `run` and `verify`: targets go in, results come out.
 
 use std::{collections::BTreeSet, path::Path};
 
@@ -6,16 +6,14 @@ use anyhow::{Result, bail};
 
 use super::{
     audit::audit,
-    roster::{Listing, Nominee},
     shard,
+    targets::{NamedSolution, Target},
 };
 use crate::{
-    build::Order,
-    engine::{Engine, Entrant, Prepared, Rules},
+    build::BuildRequest,
+    engine::{BatchOptions, Prepared, SolutionRequest, Worker},
     event::Event,
-    model::{
-        Expectation, Finding, Mode, Partition, ProblemResult, RESULTS_VERSION, Results, Severity,
-    },
+    model::{Finding, Label, Mode, Partition, ProblemResult, RESULTS_VERSION, Results, Severity},
     problem::{Glob, Problem},
     text::did_you_mean,
 };
@@ -60,38 +58,43 @@ impl<'a> Selection<'a> {
 }
 
 /// Emits every event but `Finished`, which is the caller's.
-pub fn judge(engine: &Engine, mut roster: Vec<Listing>, options: &Options) -> Result<Results> {
-    drop_unpicked(&mut roster, &options.cases)?;
-    let shard = options
-        .partition
-        .map(|partition| shard::describe(engine, &roster, options, partition))
-        .transpose()?;
+pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) -> Result<Results> {
+    drop_unpicked(&mut targets, &options.cases)?;
+    let Options { mode, cases, fail_fast, all_cases, sanitize, language, .. } = options;
+    let planned = || format!("{mode:?} {cases:?} {fail_fast} {all_cases} {sanitize} {language:?}");
+    let shard =
+        options.partition.map(|it| shard::describe(worker, &targets, planned(), it)).transpose()?;
     let partition = options.partition.unwrap_or(Partition::WHOLE);
     let mut position = 0..;
-    for listing in &mut roster {
-        listing
-            .nominees
+    for target in &mut targets {
+        target
+            .solutions
             .retain(|_| position.next().is_some_and(|position| partition.owns(position)));
     }
-    let roster: Vec<_> = (roster.into_iter().enumerate())
-        .map(|(position, listing)| (partition.owns(position), listing))
-        .filter(|(is_owned, listing)| *is_owned || !listing.nominees.is_empty())
+    let targets: Vec<_> = (targets.into_iter().enumerate())
+        .map(|(position, target)| (partition.owns(position), target))
+        .filter(|(is_owned, target)| *is_owned || !target.solutions.is_empty())
         .collect();
 
-    let order = |nominee: &Nominee, problem: &Problem| {
-        Order::for_solution(&nominee.source, problem, options.sanitize, options.language.as_deref())
+    let build = |solution: &NamedSolution, problem: &Problem| {
+        BuildRequest::for_solution(
+            &solution.source,
+            problem,
+            options.sanitize,
+            options.language.as_deref(),
+        )
     };
-    let loaded = roster
+    let loaded = targets
         .iter()
-        .filter_map(|(_, listing)| Some((listing.problem.as_ref().ok()?, &listing.nominees)));
-    engine.build_all(loaded.flat_map(|(problem, nominees)| {
+        .filter_map(|(_, target)| Some((target.problem.as_ref().ok()?, &target.solutions)));
+    worker.build_all(loaded.flat_map(|(problem, solutions)| {
         let selection = Selection::new(&options.cases, problem);
-        let own = Prepared::orders(problem, &|name| selection.picks(name));
-        own.into_iter().chain(nominees.iter().map(|nominee| order(nominee, problem)))
+        let own = Prepared::build_requests(problem, &|name| selection.picks(name));
+        own.into_iter().chain(solutions.iter().map(|solution| build(solution, problem)))
     }))?;
 
     let (mut problems, mut ready) = (Vec::new(), Vec::new());
-    for (is_owned, Listing { name, root, problem, nominees }) in roster {
+    for (is_owned, Target { name, root, problem, solutions }) in targets {
         let mut result = ProblemResult {
             problem: name,
             path: root.display().to_string(),
@@ -103,78 +106,78 @@ pub fn judge(engine: &Engine, mut roster: Vec<Listing>, options: &Options) -> Re
             }
             Ok(problem) => {
                 let selection = Selection::new(&options.cases, &problem);
-                let mut prepared = engine.prepare(problem, &|name| selection.picks(name))?;
-                prepared.put_first(&options.first);
-                result.cases = prepared.cases.len() + prepared.missing;
+                let mut prepared = worker.prepare(problem, &|name| selection.picks(name))?;
+                prepared.cases.put_first(&options.first);
+                result.cases = prepared.cases.wanted();
                 if is_owned {
-                    result.findings = findings(engine, &prepared, &nominees, options.mode)?;
+                    result.findings = findings(worker, &prepared, &solutions, options.mode)?;
                 }
-                ready.push((prepared, nominees));
+                ready.push((prepared, solutions));
             }
         }
         if is_owned {
-            engine.emit(Event::Problem(&result))?;
+            worker.engine.emit(Event::Problem(&result))?;
             problems.push(result);
         }
     }
 
-    let entrants = ready.iter().flat_map(|(prepared, nominees)| {
-        nominees.iter().map(move |nominee| Entrant {
-            problem: prepared,
-            name: nominee.name.clone(),
-            order: order(nominee, &prepared.problem),
-            expectation: nominee
-                .expectation
+    let requests = ready.iter().flat_map(|(prepared, solutions)| {
+        solutions.iter().map(move |solution| SolutionRequest {
+            problem: &prepared.problem,
+            cases: prepared.broken.as_deref().map_or(Ok(&prepared.cases), Err),
+            name: solution.name.clone(),
+            build: build(solution, &prepared.problem),
+            label: solution
+                .label
                 .clone()
                 .map(|label| if options.cases.is_empty() { label } else { for_some_cases(label) }),
-            rerun: rerun(&prepared.problem.root, &nominee.source.path, &options.rerun_flags),
+            rerun: rerun(&prepared.problem.root, &solution.source.path, &options.rerun_flags),
         })
     });
-    let rules = Rules {
+    let batch = BatchOptions {
         fail_fast: options.fail_fast,
         all_cases: options.all_cases,
         reuse: options.mode == Mode::Verify,
-        public: true,
+        is_reported: true,
     };
-    let results = engine.hold_contest(&entrants.collect::<Vec<_>>(), rules)?;
+    let results = worker.judge_all(&requests.collect::<Vec<_>>(), batch)?;
     Ok(Results { version: RESULTS_VERSION, command: options.mode, shard, problems, results })
 }
 
-fn drop_unpicked(roster: &mut Vec<Listing>, patterns: &[String]) -> Result<()> {
-    let has_picked = |listing: &Listing| {
-        listing.problem.as_ref().ok().is_none_or(|problem| {
+fn drop_unpicked(targets: &mut Vec<Target>, patterns: &[String]) -> Result<()> {
+    let has_picked = |target: &Target| {
+        target.problem.as_ref().ok().is_none_or(|problem| {
             let selection = Selection::new(patterns, problem);
             problem.case_names().any(|name| selection.picks(name))
         })
     };
-    if let Some(pattern) = patterns.first().filter(|_| !roster.iter().any(has_picked)) {
-        let names =
-            roster.iter().flat_map(|listing| &listing.problem).flat_map(Problem::case_names);
+    if let Some(pattern) = patterns.first().filter(|_| !targets.iter().any(has_picked)) {
+        let names = targets.iter().flat_map(|target| &target.problem).flat_map(Problem::case_names);
         bail!("no case matches `{}`{}", patterns.join("` or `"), did_you_mean(pattern, names));
     }
-    roster.retain(has_picked);
+    targets.retain(has_picked);
     Ok(())
 }
 
 fn findings(
-    engine: &Engine,
+    worker: Worker<'_>,
     prepared: &Prepared,
-    nominees: &[Nominee],
+    solutions: &[NamedSolution],
     mode: Mode,
 ) -> Result<Vec<Finding>> {
-    let mut findings = prepared.findings.clone();
-    match (mode, &prepared.fault) {
-        (Mode::Verify, Some(fault)) => {
-            findings.push(Finding::new("build", Severity::Broken, fault))
+    let mut findings = [&prepared.problem.findings[..], &prepared.cases.findings].concat();
+    match (mode, &prepared.broken) {
+        (Mode::Verify, Some(cause)) => {
+            findings.push(Finding::new("build", Severity::Broken, cause))
         }
-        (Mode::Verify, None) => findings.extend(audit(engine, prepared)?),
+        (Mode::Verify, None) => findings.extend(audit(worker, &prepared.problem, &prepared.cases)?),
         (Mode::Run, _) => {
             // A check that cannot run here matters only to `verify`.
             findings.retain(|finding| finding.severity != Severity::Skipped);
             // Cases that cannot be made are a regression in the reference, but just a broken problem
             // to anyone else's solution.
             let reference = prepared.problem.reference.as_ref().map(|source| &source.path);
-            if nominees.iter().all(|nominee| Some(&nominee.source.path) != reference) {
+            if solutions.iter().all(|solution| Some(&solution.source.path) != reference) {
                 findings
                     .iter_mut()
                     .filter(|it| it.severity == Severity::Failed)
@@ -186,7 +189,7 @@ fn findings(
 }
 
 /// On a few of the cases, a wrong submission need not fail.
-fn for_some_cases(mut label: Expectation) -> Expectation {
+fn for_some_cases(mut label: Label) -> Label {
     for rule in &mut label.rules {
         (rule.required, rule.message) = (Vec::new(), None);
     }

@@ -1,74 +1,68 @@
 //! Describes a whole run's work, so that its shards can be told from those of any other run.
 
-use std::path::Path;
-
 use anyhow::Result;
+use serde::Serialize;
 
-use super::{
-    roster::{Listing, Nominee},
-    session::Options,
-};
+use super::targets::Target;
 use crate::{
     cache::Key,
-    engine::Engine,
+    engine::Worker,
     model::{Partition, Shard},
     problem::{Problem, Recipe, Source},
 };
 
-/// The hash covers contents and names, but no absolute path and no toolchain: hosts differ in those.
+/// Contents and names, but no absolute path and no toolchain: hosts differ in those.
+#[derive(Serialize)]
+struct Plan {
+    targets: Vec<Key>,
+    options: String,
+}
+
+#[derive(Serialize)]
+struct PlannedTarget<'a> {
+    name: &'a str,
+    rules: Option<String>,
+    case_names: Vec<&'a str>,
+    labels: Vec<String>,
+    files: Vec<Option<Key>>,
+}
+
+/// `options` are those that change what is judged, or how.
 pub fn describe(
-    engine: &Engine,
-    roster: &[Listing],
-    options: &Options,
+    worker: Worker<'_>,
+    targets: &[Target],
+    options: String,
     partition: Partition,
 ) -> Result<Shard> {
-    let listings = engine.map(roster, |_, listing| {
-        let nominee = |it: &Nominee| {
-            (format!("{} {:?}", it.name, it.expectation), source_key(engine, &it.source))
+    let planned = worker.map(targets, |_, Target { name, problem, solutions, .. }| {
+        let problem = problem.iter();
+        let helpers = problem
+            .clone()
+            .flat_map(|it| it.helpers().chain(it.recipes.iter().filter_map(Recipe::generator)));
+        let mut sources: Vec<&Source> =
+            helpers.chain(solutions.iter().map(|it| &it.source)).collect();
+        sources.dedup();
+        let cases = problem.clone().flat_map(|it| {
+            it.cases.iter().flat_map(|case| case.paths()).chain(it.lock_file.as_deref())
+        });
+        let files = cases
+            .map(Into::into)
+            .chain(sources.into_iter().flat_map(|it| worker.engine.builder.files(it)));
+        let rules = |Problem { limits, compare, profile, scoring, spec, .. }: &Problem| {
+            format!(
+                "{limits:?} {compare:?} {profile:?} {scoring:?} {:?}",
+                spec.as_ref().map(|it| it.text())
+            )
         };
-        let nominees: Vec<_> = listing.nominees.iter().map(nominee).collect();
-        Ok(Key::of(&(
-            &listing.name,
-            listing.problem.as_ref().ok().map(|it| problem_key(engine, it)),
-            nominees,
-        )))
+        Ok(Key::of(&PlannedTarget {
+            name,
+            rules: problem.clone().next().map(rules),
+            case_names: problem.flat_map(Problem::case_names).collect(),
+            labels: solutions.iter().map(|it| format!("{} {:?}", it.name, it.label)).collect(),
+            files: files.map(|file| Key::of_file(&file).ok()).collect(),
+        }))
     })?;
-    let Options { mode, cases, fail_fast, all_cases, sanitize, language, .. } = options;
-    let plan =
-        Key::of(&(listings, mode, cases, fail_fast, all_cases, sanitize, language)).to_string();
-    let total_results = roster.iter().map(|listing| listing.nominees.len()).sum();
-    Ok(Shard { partition, plan, total_problems: roster.len(), total_results })
-}
-
-fn problem_key(engine: &Engine, problem: &Problem) -> Key {
-    let files =
-        problem.cases.iter().flat_map(|case| case.paths()).chain(problem.lock_file.as_deref());
-
-    let generators = problem.recipes.iter().filter_map(Recipe::generator);
-    let mut sources: Vec<_> = problem.helpers().chain(generators).collect();
-    sources.dedup();
-    let rules = format!(
-        "{:?}",
-        (
-            problem.limits,
-            problem.compare,
-            &problem.profile,
-            &problem.scoring,
-            problem.spec.as_ref().map(|spec| spec.text())
-        )
-    );
-    Key::of(&(
-        rules,
-        problem.case_names().collect::<Vec<_>>(),
-        files.map(file_key).collect::<Vec<_>>(),
-        sources.into_iter().map(|source| source_key(engine, source)).collect::<Vec<_>>(),
-    ))
-}
-
-fn source_key(engine: &Engine, source: &Source) -> Vec<Option<Key>> {
-    engine.builder.files(source).iter().map(|file| file_key(file)).collect()
-}
-
-fn file_key(path: &Path) -> Option<Key> {
-    Key::of_file(path).ok()
+    let plan = Key::of(&Plan { targets: planned, options }).to_string();
+    let total_results = targets.iter().map(|target| target.solutions.len()).sum();
+    Ok(Shard { partition, plan, total_problems: targets.len(), total_results })
 }

@@ -9,14 +9,18 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use super::inputs::contents;
-use crate::{draft::draft_beside, problem::Problem, run::sealed_copy};
+use crate::{
+    atomic_file::draft_beside,
+    locate,
+    problem::{Case, Problem, places_for_case},
+    run::{contents, sealed_copy},
+};
 
 /// Where a case will go. Choosing it first spares the work when the name is refused.
 pub struct Slot {
     pub name: String,
-    pub input: PathBuf,
-    pub answer: PathBuf,
+    /// Pairs of an input and an answer, to be tried in order.
+    places: Vec<[PathBuf; 2]>,
     overwrite: bool,
 }
 
@@ -24,9 +28,10 @@ impl Slot {
     /// With no name, it takes the number after the highest one in use.
     pub fn choose(problem: &Problem, name: Option<&str>, overwrite: bool) -> Result<Self> {
         let root = problem.root.display();
-        let folder = problem.new_cases.as_ref().with_context(|| {
-            format!("{root} is a package from another tool, and is never written to")
-        })?;
+        ensure!(
+            !problem.is_package(),
+            "{root} is a package from another tool, and is never written to"
+        );
         let highest = || problem.case_names().filter_map(|name| name.parse::<u32>().ok()).max();
         let name =
             name.map_or_else(|| (u64::from(highest().unwrap_or(0)) + 1).to_string(), str::to_owned);
@@ -43,52 +48,35 @@ impl Slot {
             "{name} is a generated case of {root}; pick another name"
         );
 
-        let existing = problem.cases.iter().find(|case| case.name == name);
-        let beside =
-            |case: &crate::problem::Case| case.input.with_extension(&folder.answer_extension);
-        let slot = Self {
-            input: existing.map_or_else(
-                || folder.inputs.join(format!("{name}.{}", folder.input_extension)),
-                |case| case.input.clone(),
-            ),
-            answer: (existing.and_then(|case| {
-                case.answer.clone().or((folder.inputs == folder.answers).then(|| beside(case)))
-            }))
-            .unwrap_or_else(|| folder.answers.join(format!("{name}.{}", folder.answer_extension))),
-            name,
-            overwrite,
-        };
-        if let Some(taken) = [&slot.input, &slot.answer]
-            .into_iter()
-            .find(|path| !overwrite && path.symlink_metadata().is_ok())
+        let places = places_for_case(problem, &name);
+        if let Some(taken) =
+            places[0].iter().find(|path| !overwrite && path.symlink_metadata().is_ok())
         {
             bail!("{} exists; pick another name, or pass --force to replace it", taken.display());
         }
-        Ok(slot)
+        Ok(Self { name, places, overwrite })
     }
 
-    pub fn fill(&self, problem: &Problem, input: &[u8], answer: &[u8]) -> Result<()> {
-        let root = problem.root.canonicalize()?;
-        let drafts = (draft(&root, &self.input, input)?, draft(&root, &self.answer, answer)?);
-        let old_input = fs::read(&self.input)
-            .ok()
-            .filter(|_| self.overwrite)
-            .map(|old| draft(&root, &self.input, &old))
-            .transpose()?;
-        self.place(drafts.0, &self.input)?;
-        self.place(drafts.1, &self.answer).inspect_err(|_| match old_input {
-            Some(old) => drop(old.persist(&self.input)),
-            None => drop(fs::remove_file(&self.input)),
-        })
-    }
-
-    fn place(&self, draft: NamedTempFile, path: &Path) -> Result<()> {
-        let placed =
-            if self.overwrite { draft.persist(path) } else { draft.persist_noclobber(path) };
-        placed
-            .map(drop)
-            .map_err(|failure| failure.error)
-            .with_context(|| format!("cannot write {}", path.display()))
+    /// Returns the files, once the problem has been loaded again and has them as this case.
+    pub fn fill(&self, problem: &Problem, texts: [&[u8]; 2]) -> Result<[PathBuf; 2]> {
+        let (root, mut cause) = (problem.root.canonicalize()?, String::new());
+        for files in &self.places {
+            let mut undo = Undo::default();
+            for (path, text) in files.iter().zip(texts) {
+                undo.write(&root, path, text, self.overwrite)
+                    .with_context(|| format!("cannot write {}", path.display()))?;
+            }
+            let is_it = |case: &Case| case.name == self.name && case.paths().eq(files);
+            match locate::load(&problem.root) {
+                Ok(loaded) if loaded.cases.iter().any(is_it) => {
+                    undo.0.clear();
+                    return Ok(files.clone());
+                }
+                Ok(_) => {}
+                Err(error) => cause = format!(" ({error:#})"),
+            }
+        }
+        bail!("files named {} would not be found as that case{cause}; pick another name", self.name)
     }
 
     /// Another stored case with the very same input.
@@ -111,18 +99,40 @@ impl Slot {
     }
 }
 
-fn draft(real_root: &Path, path: &Path, bytes: &[u8]) -> Result<NamedTempFile> {
-    let write = || {
+/// The files and folders that were written, each with what it held before. Dropping it puts them back.
+#[derive(Default)]
+struct Undo(Vec<(PathBuf, Option<NamedTempFile>)>);
+
+impl Undo {
+    fn write(&mut self, real_root: &Path, path: &Path, text: &[u8], overwrite: bool) -> Result<()> {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         let nearest = folder.ancestors().find_map(|folder| folder.canonicalize().ok());
         ensure!(
             nearest.is_some_and(|real| real.starts_with(real_root)),
             "a link leads out of the problem"
         );
+        let new: Vec<_> = folder.ancestors().take_while(|it| !it.exists()).collect();
+        self.0.extend(new.into_iter().rev().map(|it| (it.to_owned(), None)));
         fs::create_dir_all(&folder)?;
-        let mut draft = draft_beside(path)?;
-        draft.write_all(bytes)?;
-        Ok(draft)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
+
+        let draft =
+            |text: &[u8]| draft_beside(path).and_then(|mut it| it.write_all(text).map(|()| it));
+        let old = (overwrite && path.exists()).then(|| draft(&fs::read(path)?)).transpose()?;
+        let new = draft(text)?;
+        if overwrite { new.persist(path) } else { new.persist_noclobber(path) }
+            .map_err(|it| it.error)?;
+        self.0.push((path.to_owned(), old));
+        Ok(())
+    }
+}
+
+impl Drop for Undo {
+    fn drop(&mut self) {
+        for (path, old) in self.0.drain(..).rev() {
+            match old {
+                Some(old) => drop(old.persist(path)),
+                None => drop(fs::remove_file(&path).or_else(|_| fs::remove_dir(&path))),
+            }
+        }
+    }
 }

@@ -4,14 +4,14 @@ use std::fs::File;
 
 use anyhow::{Context, Result, ensure};
 
-use super::inputs::contents;
 use crate::{
-    build::Order,
-    check::{self, Ruling},
-    engine::Engine,
+    build::BuildRequest,
+    cancel::split_cancelled,
+    check::{self, Decision},
+    engine::{CaseSet, Worker},
     model::Limits,
     problem::Problem,
-    run::{Invocation, spooled},
+    run::{Invocation, contents, sealed_copy, spooled},
     sandbox::{Usage, spool},
     text::did_you_mean,
 };
@@ -27,46 +27,53 @@ pub struct Tried {
     pub usage: Usage,
     pub limits: Limits,
     /// A crash or a limit. The output itself is not checked.
-    pub fault: Option<Ruling>,
+    pub failure: Option<Decision>,
 }
 
-pub fn try_out(engine: &Engine, problem: Problem, order: Order, input: Input) -> Result<Tried> {
+pub fn try_out(
+    worker: Worker<'_>,
+    mut problem: Problem,
+    request: &BuildRequest,
+    input: Input,
+) -> Result<Tried> {
     ensure!(
-        problem.interactor.is_none(),
+        problem.has_answers(),
         "{} is interactive, so a solution cannot run on an input alone; `judge run` shows the dialogue",
         problem.name
     );
-    let prepared = engine
-        .prepare(problem, &|name| matches!(&input, Input::Case(wanted) if wanted == name))?
-        .sound()?;
-    let problem = &prepared.problem;
+    let program = worker.build(request)?;
+    // Nothing is being judged, so the limit that the package falls back on will do.
+    let _ = split_cancelled(worker.derive_time_limit(&mut problem, &CaseSet::default()))?;
     let (case, input) = match input {
         Input::Own(bytes) => {
             (problem.unstored_case("input"), spooled(&bytes[..], problem.raw_data)?)
         }
         Input::Case(name) => {
-            let case = prepared.cases.first().with_context(|| {
-                match prepared.findings.last().filter(|_| prepared.missing > 0) {
-                    Some(finding) => finding.message.clone(),
-                    None => format!(
-                        "{} has no case `{name}`{}",
-                        problem.name,
-                        did_you_mean(&name, problem.case_names())
-                    ),
-                }
-            })?;
-            (case.clone(), prepared.data(case)?.input)
+            let CaseSet { mut list, mut findings, .. } =
+                worker.gather_cases(&problem, &|it| it == name)?;
+            let unknown = || {
+                format!(
+                    "{} has no case `{name}`{}",
+                    problem.name,
+                    did_you_mean(&name, problem.case_names())
+                )
+            };
+            let case =
+                list.pop().with_context(|| findings.pop().map_or_else(unknown, |it| it.message))?;
+            let input = sealed_copy(&case.input, problem.raw_data)?;
+            (case, input)
         }
     };
 
-    let mut worker = engine.worker();
-    let contestant = worker.contestant(&prepared, order)?;
-    let stderr = spool()?;
-    let invocation = Invocation { stderr: Some(&stderr), ..contestant.invocation(&case) };
-    let mut ran = worker.run(&invocation, Some(&input))?;
+    let (limits, stderr) = (program.limits(problem.limits), spool()?);
+    let invocation = Invocation {
+        stderr: Some(&stderr),
+        ..Invocation::on_case(&program, limits, &problem, &case)
+    };
+    let (mut ran, _) = worker.run(&invocation, Some(&input))?;
     ran.usage.stderr_tail = contents(&stderr)?;
-    let mut fault = check::fault_of_run(&ran, &invocation);
-    fault.iter_mut().for_each(|fault| fault.add_hints(&ran.usage, &contestant.program));
-    let stderr = contestant.program.names.restore(&ran.usage.stderr_tail);
-    Ok(Tried { output: ran.output, stderr, usage: ran.usage, limits: contestant.limits, fault })
+    let mut failure = check::failure_of_run(&ran, &invocation);
+    failure.iter_mut().for_each(|failure| failure.add_hints(&ran.usage, &invocation));
+    let stderr = program.paths.restore(&ran.usage.stderr_tail);
+    Ok(Tried { output: ran.output, stderr, usage: ran.usage, limits, failure })
 }

@@ -19,7 +19,7 @@ use notify::{
     event::{AccessKind, AccessMode},
 };
 
-use crate::{engine::locked, problem};
+use crate::{problem, sync::locked};
 
 /// A save is several events, and a checkout is many. This much quiet ends one.
 const QUIET: Duration = Duration::from_millis(40);

@@ -70,3 +70,40 @@ fn a_new_problem_is_ready_to_run_and_never_replaces_anything() {
     world.judge("verify").exits(0);
     world.judge("new 배낭").exits(2).says("exists");
 }
+
+#[test]
+fn a_new_accepted_file_does_not_take_over_as_the_reference() {
+    let world = World::new();
+    world.judge("new p").exits(0);
+    world.write("p/submissions/accepted/alice.sh", "read a b; echo $(((a + b) % 100))");
+    world
+        .judge_with_input("add p", "99 5\n")
+        .exits(0)
+        .says("answered by p/submissions/accepted/reference.cpp")
+        .says("104");
+
+    world.write(
+        "p/problem.toml",
+        "input = 'a b: 90..99'\n[[generate]]\nname = 'g'\nshape = 'random'",
+    );
+    std::fs::remove_dir_all(world.path("p/tests")).unwrap();
+    world.c("mine.c", ADD);
+    for command in ["add p", "gen p", "stress p mine.c"] {
+        world
+            .judge_with_input(command, "99 98\n")
+            .exits(2)
+            .says("reference.cpp disagrees")
+            .says("`reference` in problem.toml");
+    }
+}
+
+#[test]
+fn each_subtask_can_be_given_its_first_case() {
+    let world = with_reference();
+    let subtask = |name| format!("[[subtask]]\nname = '{name}'\npoints = 50\ncases = '{name}/*'\n");
+    world.write("p/problem.toml", subtask("small") + &subtask("large"));
+    world.judge_with_input("add p small/1", "2 2\n").exits(0);
+    world.judge("run p").exits(2).says("line 8: no case matches `large/*`");
+    world.judge_with_input("add p large/1", "9 9\n").exits(0);
+    world.expect("p", Ac);
+}

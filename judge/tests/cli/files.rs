@@ -71,3 +71,13 @@ fn a_stray_or_doubled_answer_is_reported_by_name() {
     std::fs::rename(world.path("p/tests/1.ans"), world.path("p/tests/7.out")).unwrap();
     world.judge("run p a.sh").exits(2).says("7.out");
 }
+
+#[test]
+fn compare_and_run_agree_on_an_output_with_a_bom() {
+    let world = World::adding();
+    world.write("a.sh", r"printf '\357\273\2773\n'").write("mine.txt", "\u{FEFF}3\n");
+    for command in ["run p a.sh", "compare p/tests/1.out mine.txt"] {
+        world.judge(command).exits(1).says("the output has a byte order mark");
+    }
+    world.judge("compare mine.txt p/tests/1.out").exits(0);
+}

@@ -83,3 +83,16 @@ fn a_broken_reference_still_gets_its_own_verdict() {
     world.c("p/submissions/accepted/a.c", "puts(\"0\");").expect("p", Wa);
     world.c("p/submissions/accepted/a.c", "oops").judge("run p").exits(1).says("CE");
 }
+
+#[test]
+fn many_cases_need_few_open_files() {
+    let world = generating();
+    world.write(
+        "p/problem.toml",
+        "input = 'a b: 1..10^9'\n[[generate]]\nname = 'r'\nshape = 'random'\ncount = 150",
+    );
+    world
+        .judge_under("ulimit -n 100; exec", "gen p -j 2")
+        .exits(0)
+        .says("150 generated cases, answered by");
+}

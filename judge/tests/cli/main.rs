@@ -4,6 +4,7 @@
 //! the judge fails to stop it.
 
 mod add;
+mod brute_force;
 mod bundled;
 mod cache;
 mod checkers;
@@ -22,6 +23,7 @@ mod processes;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod shards;
+mod stored;
 mod stress;
 mod verify;
 mod watch;

@@ -147,3 +147,10 @@ fn a_computed_answer_follows_the_cases_own_files() {
         world.write("p/data/secret/1.files/number", number).expect("p", Ac);
     }
 }
+
+#[test]
+fn try_needs_no_time_limit() {
+    let world = icpc("name: x");
+    world.write("p/submissions/accepted/a.hs", "main = print 3").write("a.sh", "echo 7");
+    world.judge("try p a.sh --case secret/1").exits(0).says("of 10 s");
+}

@@ -49,7 +49,7 @@ fn a_right_solution_survives_its_runs() {
     let world = with_spec();
     assert_eq!(
         stress(world.c("a.c", &summing("")), "--runs 200", 0),
-        serde_json::json!({"version": 1, "runs": 200, "counterexample": null})
+        serde_json::json!({"version": 1, "runs": 200, "compared": 200, "counterexample": null})
     );
     assert!(stress(&world, "--duration 200ms", 0)["runs"].as_u64() > Some(0));
 }
@@ -105,12 +105,15 @@ fn a_generator_needs_no_spec_and_shrinks_only_under_a_validator() {
 #[test]
 fn a_failing_reference_is_not_blamed_on_the_solution() {
     let world = with_spec();
-    world.c("a.c", &summing("")).c("crashes.c", &summing("if (x > 700) return 1;"));
-    world
-        .judge("stress p a.c --reference crashes.c --runs 500")
-        .exits(2)
-        .says("the reference crashes.c fails")
-        .never_says("Counterexample");
+    world.c("a.c", &summing(""));
+    for slip in ["if (x > 700) return 1;", "if (x > 700) sum += (int) x * (int) x * 9000;"] {
+        world.c("p/submissions/accepted/a.c", &summing(slip));
+        world
+            .judge("stress p a.c --seed 1 --runs 500")
+            .exits(2)
+            .says("accepted/a.c fails")
+            .never_says("Counterexample");
+    }
 
     world
         .write(
@@ -128,7 +131,7 @@ fn a_slow_reference_is_left_out_on_large_inputs() {
     world
         .judge("stress p a.c --reference slow.c --seed 1 --runs 150 -j 1")
         .exits(0)
-        .says("the reference is too slow");
+        .says("too slow");
 }
 
 #[test]
@@ -170,4 +173,78 @@ fn a_counterexample_that_no_seed_repeats_is_set_aside() {
         output.exits(1).says("ignores the seed").stdout.rsplit_once("To keep it: judge ").unwrap();
     world.judge(keep).exits(0);
     world.expect("p a.c", Wa);
+}
+
+#[test]
+fn the_stored_cases_come_first() {
+    let world = with_spec();
+    world.case("p", "rare", "4\n7 613 8 9\n", "637\n").c("a.c", &summing("sum += x == 613;"));
+    let found = &stress(&world, "--runs 1", 1)["counterexample"];
+    assert_eq!((&found["case"], &found["input"]), (&"rare".into(), &"1\n613\n".into()));
+    world
+        .case("p", "rare", "1\n613\n", "614\n")
+        .judge("stress p a.c")
+        .exits(2)
+        .says("fails the case rare");
+    world
+        .case("p", "rare", "1\n1613\n", "1613\n")
+        .judge("stress p a.c")
+        .exits(2)
+        .says("the spec rejects the case rare");
+}
+
+#[test]
+fn the_generated_cases_come_last() {
+    let world = with_spec();
+    let settings = world.read("p/problem.toml") + "\n[[generate]]\nname = 'made'\nprogram = 'g.sh'";
+    world
+        .write("p/problem.toml", settings)
+        .write("p/g.sh", "echo 2; echo 5 613")
+        .c("a.c", &summing("sum += x == 613;"));
+    assert_eq!(stress(&world, "--runs 1", 1)["counterexample"]["case"], "made");
+}
+
+#[test]
+fn inputs_that_are_not_valid_are_not_counted_as_compared() {
+    let world = with_spec();
+    let settings = world.read("p/problem.toml") + "\n[validator]\nprogram = 'v.sh'";
+    world.write("p/problem.toml", settings).write("p/v.sh", "echo never >&2; exit 1");
+    for solution in [summing(""), summing("sum++;")] {
+        world
+            .c("a.c", &solution)
+            .judge("stress p a.c --runs 20")
+            .exits(2)
+            .says("no round was compared")
+            .says("never");
+    }
+    world.write("p/v.sh", "read n; [ $n = 1 ]").c("a.c", &summing("sum += n;"));
+    assert!(
+        (1..50).contains(&stress(&world, "--seed 1 --runs 50", 0)["compared"].as_u64().unwrap())
+    );
+}
+
+#[test]
+fn a_small_counterexample_is_shown_whole_and_a_large_one_is_written_out() {
+    let world = with_spec();
+    world.write("p/problem.toml", "input = '''\nN: 1..50\nrepeat N:\n  x: 0..9\n'''");
+    world
+        .c("a.c", &summing("sum += n == 11;"))
+        .judge("stress p a.c --seed 1 --runs 500")
+        .exits(1)
+        .says("13 │ 0")
+        .never_says("…");
+    let output =
+        world.c("a.c", &summing("sum += n == 44;")).judge("stress p a.c --seed 1 --runs 500");
+    let (_, rest) = output.exits(1).stdout.split_once("The input is in ").unwrap();
+    assert_eq!(world.read(rest.lines().next().unwrap()), format!("45\n{}", "0\n".repeat(45)));
+}
+
+#[test]
+fn every_command_refuses_a_reference_that_fails_its_own_exact_answer() {
+    let world = World::new();
+    world.write("p/problem.toml", "input = 'N: 1..9'\nreference = 'r.sh'\n[compare]\nmode = 'exact'\n[[generate]]\nname = 'g'\nshape = 'random'");
+    world.write("p/r.sh", "printf 1").write("a.sh", "echo 1");
+    for command in ["stress p a.sh", "run p a.sh", "gen p", "add p"] {
+        world.judge_with_input(command, "1\n").exits(2).says("the last line break is missing");
+    }
 }

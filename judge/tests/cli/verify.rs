@@ -182,3 +182,23 @@ fn github_gets_annotations_and_a_summary_with_no_flag() {
     .says("::error file=p/submissions/accepted/b.sh");
     assert!(world.read("summary.md").contains("b.sh"));
 }
+
+#[test]
+fn a_case_that_cannot_be_read_breaks_only_its_own_problem() {
+    let world = sound();
+    world.case("o", "1", "1 2\n", "3\n").c("o/submissions/accepted/a.c", ADD);
+    // Root reads any file, unless it gives up that right.
+    let wrapper = "chmod 0 o/tests/1.in; $([ $UID = 0 ] && echo setpriv --bounding-set=-dac_override,-dac_read_search)";
+    let output = world.judge_under(wrapper, "verify --json -");
+    let results: Results =
+        serde_json::from_str(&output.exits(2).says("cannot read").stdout).unwrap();
+    assert_eq!(results.results.iter().map(|it| it.verdict).collect::<Vec<_>>(), [Je, Ac, Wa]);
+}
+
+#[test]
+fn fail_fast_never_changes_whether_a_label_holds() {
+    let world = sound();
+    world.write("p/problem.toml", "[[subtask]]\nname = 'all'\npoints = 100\ncases = '*'");
+    world.write("p/submissions/partially_accepted/none.sh", "echo 0");
+    world.judge("verify --fail-fast").exits(1).says("but scores 0");
+}

@@ -132,6 +132,13 @@ impl World {
         Output::of(&mut self.command(line))
     }
 
+    /// Through a line of shell that ends in `exec` or in a wrapper, such as `ulimit -n 100; exec`.
+    pub fn judge_under(&self, wrapper: &str, line: &str) -> Output {
+        let mut shell = Command::new("bash");
+        shell.args(["-c", &format!("{wrapper} \"$0\" {line}"), env!("CARGO_BIN_EXE_judge")]);
+        Output::of(&mut self.settle(shell))
+    }
+
     pub fn judge_with_input(&self, line: &str, input: &str) -> Output {
         let mut file = tempfile::tempfile().unwrap();
         file.write_all(input.as_bytes()).unwrap();

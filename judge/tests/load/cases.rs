@@ -63,12 +63,8 @@ fn new_cases_go_where_they_will_be_found() {
         ("input/input0.txt output/output0.txt", "input/new.txt", "output/new.txt"),
     ] {
         let package = Package::of(files);
-        let place = package.load().new_cases.unwrap();
-        let new = |folder: &std::path::Path, extension| {
-            package.name_of(&folder.join("new").with_extension(extension))
-        };
-        assert_eq!(new(&place.inputs, &place.input_extension), input);
-        assert_eq!(new(&place.answers, &place.answer_extension), answer);
+        let files = judge::problem::places_for_case(&package.load(), "new").remove(0);
+        assert_eq!(files.map(|file| package.name_of(&file)), [input, answer]);
         let cases = package.with(input, "").with(answer, "").cases();
         assert!(cases.contains(&format!("new: {input} {answer}")), "{cases:?}");
     }

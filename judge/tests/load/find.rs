@@ -7,7 +7,10 @@ use std::{
 };
 
 use crate::support::Package;
-use judge::problem::{self, Source};
+use judge::{
+    locate,
+    problem::{self, Source},
+};
 
 const MANIFEST: &str = "[package]\nname = 'all'\n[[bin]]\nname = 'odd'\npath = 'odd/one.rs'";
 
@@ -33,24 +36,24 @@ fn standing_in<T>(folder: &Path, act: impl FnOnce() -> T) -> T {
 }
 
 fn solution(name: &str, problem: &str) -> anyhow::Result<Source> {
-    problem::find_solution(name.as_ref(), &problem::load(problem.as_ref()).unwrap())
+    locate::find_solution(name.as_ref(), &locate::load(problem.as_ref()).unwrap())
 }
 
 #[test]
 fn every_problem_is_discovered_once_even_if_broken() {
     let package = repository();
-    let found = problem::discover(&package.root).unwrap();
+    let found = locate::discover(&package.root).unwrap();
     let names: Vec<_> = found.iter().map(|path| package.name_of(path)).collect();
     assert_eq!(names, ["problems/2", "problems/10", "problems/old/x", "problems/snail", "tests"]);
-    assert_eq!(problem::discover(&found[1]).unwrap(), found[1..2]);
-    assert!(problem::discover(&package.root.join("gone")).is_err());
+    assert_eq!(locate::discover(&found[1]).unwrap(), found[1..2]);
+    assert!(locate::discover(&package.root.join("gone")).is_err());
 }
 
 #[test]
 fn problems_under_a_repositorys_tests_are_not_its_cases() {
     let package = Package::of("test/a/problem.toml test/a/1.in test/b/data/secret/1.in");
     let expected = ["test/a", "test/b"].map(|name| package.root.join(name));
-    assert_eq!(problem::discover(&package.root).unwrap(), expected);
+    assert_eq!(locate::discover(&package.root).unwrap(), expected);
 }
 
 #[test]
@@ -58,14 +61,14 @@ fn templates_and_fixtures_do_not_hide_a_repositorys_problems() {
     let package =
         Package::of("dev.in tests/log.out a/1.1.in a/1.1.out b/1.in x/problems/c/tests/1.out");
     let expected = ["a", "b", "x/problems/c"].map(|name| package.root.join(name));
-    assert_eq!(problem::discover(&package.root).unwrap(), expected);
+    assert_eq!(locate::discover(&package.root).unwrap(), expected);
     assert!(!problem::is_problem(&Package::of("paths.mk.in tests/log.out").root));
 }
 
 #[test]
 fn a_problem_is_found_by_path_or_name() {
     standing_in(&repository().root.join("solutions"), || {
-        let find = |name: &str| problem::find(name.as_ref());
+        let find = |name: &str| locate::find(name.as_ref());
         assert_eq!(find("snail").unwrap(), Path::new("../problems/snail"));
         assert_eq!(find("../problems/10").unwrap(), Path::new("../problems/10"));
         assert_eq!(find("x").unwrap(), Path::new("../problems/old/x"));
@@ -76,7 +79,7 @@ fn a_problem_is_found_by_path_or_name() {
 #[test]
 fn the_problem_is_the_one_you_stand_in() {
     let package = repository();
-    let here = |folder| standing_in(&package.root.join(folder), || problem::find_here().unwrap());
+    let here = |folder| standing_in(&package.root.join(folder), || locate::find_here().unwrap());
     assert_eq!(here("problems/snail"), [PathBuf::from(".")]);
     assert_eq!(here("problems/snail/tests/deep"), [PathBuf::from("../..")]);
     assert_eq!(here("").len(), 4);
@@ -92,9 +95,9 @@ fn a_solution_finds_its_problem() {
             ("solutions/src/bin/snail.rs", "problems/snail"),
             ("snail.cpp", "problems/snail"),
         ] {
-            assert_eq!(problem::find_for_solution(solution.as_ref()).unwrap(), Path::new(problem));
+            assert_eq!(locate::find_for_solution(solution.as_ref()).unwrap(), Path::new(problem));
         }
-        assert!(problem::find_for_solution("solutions/odd/one.rs".as_ref()).is_err());
+        assert!(locate::find_for_solution("solutions/odd/one.rs".as_ref()).is_err());
     });
 }
 
@@ -107,7 +110,7 @@ fn cargo_builds_the_binaries_of_the_users_package() {
         }
         assert_eq!(binary("solutions/odd/one.rs").as_deref(), Some("odd"));
         assert_eq!(binary("solutions/src/lib.rs"), None);
-        let reference = problem::load("problems/snail".as_ref()).unwrap().reference.unwrap();
+        let reference = locate::load("problems/snail".as_ref()).unwrap().reference.unwrap();
         assert_eq!(reference.path, Path::new("solutions/src/bin/snail.rs"));
         assert_eq!(reference.cargo.unwrap().package, Path::new("solutions"));
         assert!(solution("snial", "problems/snail").unwrap_err().to_string().contains("`snail`"));

@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use crate::support::{Package, expectation, score};
+use crate::support::{Package, label, score};
 use judge::{
     compare::{Layout, Rules, Tolerance},
+    locate,
     model::{Bytes, Scope, Severity, Verdict::*},
-    problem::{self, Protocol},
+    problem::Protocol,
 };
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
@@ -24,7 +25,7 @@ fn cases_are_raw_and_in_lexicographic_order() {
     let names: Vec<_> = problem.cases.iter().map(|case| case.name.as_str()).collect();
     assert_eq!(names, ["sample/z", "secret/1/x", "secret/10", "secret/10-b", "secret/2"]);
     assert_eq!(problem.cases[4].answer, Some(problem.root.join("data/secret/2.ans")));
-    assert!(problem.raw_data && problem.new_cases.is_none());
+    assert!(problem.raw_data && problem.is_package());
     assert_eq!(problem.profile.as_deref(), Some("icpc"));
     assert_eq!((problem.limits.memory, problem.limits.output), (Bytes::mib(2048), Bytes::mib(8)));
 }
@@ -143,15 +144,15 @@ fn legacy_labels_speak_of_the_first_failure() {
         .with("submissions/loose.c", "// @EXPECTED_RESULTS@: WRONG_ANSWER, compiler-error");
     let problem = package.load();
     assert_eq!((problem.submissions.len(), problem.findings.len()), (4, 2));
-    assert!(problem.submissions.iter().all(|it| it.expectation.scope == Scope::FirstFailure));
-    assert!(expectation(&problem, "a.py").must_pass());
+    assert!(problem.submissions.iter().all(|it| it.label.scope == Scope::FirstFailure));
+    assert!(label(&problem, "a.py").must_pass());
     assert_eq!(problem.reference.as_ref().unwrap().language.as_deref(), Some("python2"));
-    assert_eq!(expectation(&problem, "r.c").rules[0].required, [Re, Mle, Ole]);
-    assert_eq!(expectation(&problem, "loose.c").rules[0].required, [Wa, Pe, Ce]);
-    let mixed = &expectation(&problem, "m.c").rules[0];
+    assert_eq!(label(&problem, "r.c").rules[0].required, [Re, Mle, Ole]);
+    assert_eq!(label(&problem, "loose.c").rules[0].required, [Wa, Pe, Ce]);
+    let mixed = &label(&problem, "m.c").rules[0];
     assert_eq!((&mixed.permitted, mixed.required.len()), (&vec![Ac, Tle], 0));
 
-    let mine = problem::find_solution(&package.root.with_file_name("mine.cpp"), &problem).unwrap();
+    let mine = locate::find_solution(&package.root.with_file_name("mine.cpp"), &problem).unwrap();
     assert_eq!(mine.overlay, Some(package.root.join("include")));
 }
 
@@ -161,8 +162,8 @@ fn a_noted_score_labels_a_program_outside_the_classic_folders() {
         .with("submissions/accepted/a.py", "# @EXPECTED_SCORE@: 100")
         .with("submissions/partial/p.py", "# @EXPECTED_SCORE@: 60")
         .load();
-    assert!(expectation(&problem, "a.py").must_pass());
-    assert_eq!(expectation(&problem, "p.py").score, Some((60.0, 60.0)));
+    assert!(label(&problem, "a.py").must_pass());
+    assert_eq!(label(&problem, "p.py").score, Some((60.0, 60.0)));
 }
 
 #[test]
@@ -183,12 +184,12 @@ custom/*:
     let problem = package(files, MODERN).with("submissions/submissions.yaml", rules).load();
     let [java, slow] = &problem.submissions[..] else { panic!() };
     assert_eq!(java.source.entry, Some("Start.java".into()));
-    assert_eq!(java.expectation.score, Some((10.0, 20.5)));
+    assert_eq!(java.label.score, Some((10.0, 20.5)));
     assert!(slow.ignored_for_time_limit && !java.ignored_for_time_limit);
-    let [all, easy] = &slow.expectation.rules[..] else { panic!() };
+    let [all, easy] = &slow.label.rules[..] else { panic!() };
     assert_eq!((&all.permitted, &all.required), (&vec![Ac, Wa, Pe, Tle], &vec![Tle]));
     assert_eq!((easy.cases.as_deref(), &easy.permitted), (Some("secret/*-easy"), &vec![Ac]));
-    assert_eq!((easy.message.as_deref(), slow.expectation.scope), (Some("fine"), Scope::EveryCase));
+    assert_eq!((easy.message.as_deref(), slow.label.scope), (Some("fine"), Scope::EveryCase));
 }
 
 #[test]
@@ -221,7 +222,7 @@ fn the_legacy_grader_folds_scores_and_verdicts() {
         );
     }
     assert!(score(&problem, "AC AC AC AC=71").fault.unwrap().contains("outside its range"));
-    assert_eq!(expectation(&problem, "p.c").score, Some((0.0, 99.999)));
+    assert_eq!(label(&problem, "p.c").score, Some((0.0, 99.999)));
 }
 
 #[test]

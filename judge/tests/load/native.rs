@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::support::{Package, expectation, score};
+use crate::support::{Package, label, score};
 use judge::{
     compare::Layout,
     model::{Bytes, Limits, Scope, Severity, Verdict::*},
@@ -54,7 +54,6 @@ fn mistakes_are_pointed_at() {
         ("[[generate]]\nname = 'x'\nprogram = 'g.py'\ncount = 10001", 2, "at most 10000"),
         ("[[generate]]\nname = 'x'", 2, "either a `program` or a `shape`"),
         ("[[generate]]\nname = 'x'\nshape = 'random'", 2, "needs the `input` spec"),
-        ("[[subtask]]\nname = 'a'\npoints = 1\ncases = '7*'", 4, "no case matches `7*`"),
         ("[[subtask]]\nname = 'a'\npoints = 1\ncases = '*'\nrequires = 'a'", 2, "not an earlier"),
         ("[labels]\n'accepted/x.py' = { may = 'WA' }", 2, "no submission matches"),
         ("[labels]\n'x' = { must = 'TL' }", 2, "unknown value `TL`"),
@@ -100,10 +99,10 @@ fn folders_label_their_programs() {
     let problem = package(files, settings).load();
     assert_eq!(problem.submissions.len(), 5);
     assert_eq!(problem.reference.as_ref(), Some(&problem.submissions[0].source));
-    assert_eq!(expectation(&problem, "wrong_answer/multi").rules[0].required, [Wa, Pe]);
-    assert_eq!(expectation(&problem, "r.c").rules[0].required, [Re, Mle, Ole]);
-    assert_eq!(expectation(&problem, "o.py").rules[0].permitted, [Ac, Mle]);
-    let slow = &expectation(&problem, "slow.py").rules[0];
+    assert_eq!(label(&problem, "wrong_answer/multi").rules[0].required, [Wa, Pe]);
+    assert_eq!(label(&problem, "r.c").rules[0].required, [Re, Mle, Ole]);
+    assert_eq!(label(&problem, "o.py").rules[0].permitted, [Ac, Mle]);
+    let slow = &label(&problem, "slow.py").rules[0];
     assert_eq!((&slow.required, &slow.permitted), (&vec![Tle], &vec![Ac, Wa, Pe, Tle]));
     assert_eq!(problem.findings[0].severity, Severity::Skipped);
 
@@ -133,6 +132,6 @@ fn subtasks_score_by_their_rules() {
     }
     assert_eq!(score(&problem, "WA AC AC AC AC AC AC").groups[2].message, "requires all");
     assert!(score(&problem, "AC AC AC=11 AC AC AC AC").fault.unwrap().contains("b/1"));
-    let half = expectation(&problem, "half.py");
+    let half = label(&problem, "half.py");
     assert_eq!((half.scope, half.score), (Scope::Score, Some((50.0, 50.0))));
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::support::{Package, expectation, score};
+use crate::support::{Package, label, score};
 use judge::model::{Bytes, Verdict::*};
 
 const XML: &str = r#"<?xml version="1.0" encoding="utf-8"?>
@@ -56,7 +56,7 @@ fn a_full_package_loads() {
     assert_eq!(problem.checkers[0].source.include, [package.root.join("files")]);
     assert!(problem.reference.as_ref().unwrap().path.ends_with("main.cpp"));
     assert_eq!(problem.submissions[0].source.language.as_deref(), Some("pypy"));
-    assert_eq!(expectation(&problem, "slow.cpp").rules[0].permitted, [Ac, Tle]);
+    assert_eq!(label(&problem, "slow.cpp").rules[0].permitted, [Ac, Tle]);
     assert!(problem.findings[0].message.contains("never.cpp is tagged do-not-run"));
 }
 

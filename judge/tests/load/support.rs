@@ -9,7 +9,8 @@ use std::{
 };
 
 use judge::{
-    model::{CaseResult, Credit, Expectation, Verdict},
+    locate,
+    model::{CaseResult, Credit, Label, Verdict},
     problem::{self, Problem, Score},
 };
 use tempfile::TempDir;
@@ -47,12 +48,12 @@ impl Package {
     }
 
     pub fn load(&self) -> Problem {
-        problem::load(&self.root).unwrap()
+        locate::load(&self.root).unwrap()
     }
 
     #[track_caller]
     pub fn is_refused(&self, words: &[&str]) {
-        let message = format!("{:#}", problem::load(&self.root).unwrap_err());
+        let message = format!("{:#}", locate::load(&self.root).unwrap_err());
         assert!(words.iter().all(|word| message.contains(word)), "{message}");
     }
 
@@ -70,9 +71,9 @@ impl Package {
     }
 }
 
-pub fn expectation<'a>(problem: &'a Problem, file: &str) -> &'a Expectation {
+pub fn label<'a>(problem: &'a Problem, file: &str) -> &'a Label {
     let submission = problem.submissions.iter().find(|it| it.name.ends_with(file));
-    &submission.unwrap_or_else(|| panic!("no submission {file}")).expectation
+    &submission.unwrap_or_else(|| panic!("no submission {file}")).label
 }
 
 /// The score for one word per case, in order: `AC`, `WA*0.5` (a fraction), `AC=7` (points), or `-`

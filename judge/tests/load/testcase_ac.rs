@@ -1,6 +1,6 @@
 //! testcase.ac folders.
 
-use crate::support::{Package, expectation};
+use crate::support::{Package, label};
 use judge::{
     compare::Layout,
     model::{Bytes, Limits},
@@ -29,7 +29,7 @@ fn a_files_name_says_what_it_is() {
     assert_eq!((problem.profile.as_deref(), problem.compare.layout), (Some("boj"), Layout::Boj));
     assert!(problem.reference.as_ref().unwrap().path.ends_with("correct_a.cpp"));
     assert_eq!(problem.submissions[1].source.language.as_deref(), Some("pypy"));
-    assert!(!expectation(&problem, "rejected_slow.cpp").must_pass());
+    assert!(!label(&problem, "rejected_slow.cpp").must_pass());
     assert_eq!((problem.generators.len(), problem.recipes.len(), problem.lock_file), (1, 1, None));
     assert!(problem.checkers[0].source.include[0].ends_with("third_party/testlib"));
 }

@@ -2,10 +2,10 @@
 
 mod baseline;
 mod comparisons;
+mod destination;
 mod github;
 mod html;
 mod junit;
 mod samples;
 mod saved;
-mod target;
 mod terminal;

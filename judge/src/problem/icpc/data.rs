@@ -1,46 +1,16 @@
-//! `data/`: a tree of folders of cases, whose settings pass down key by key.
+//! `data/`: a tree of folders of cases.
 
 use std::{collections::HashMap, path::Path};
 
 use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
-use serde_json::Value;
 
-use super::{Package, flags, programs::validator_args};
+use super::{Package, flags, group_settings::GroupSettings};
 use crate::{
     model::{Finding, Severity},
-    problem::{
-        Case, Problem,
-        folder::Entry,
-        yaml::{self, words},
-    },
+    problem::{Case, Problem, folder::Entry, yaml},
 };
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
-
-/// The keys of a group's file, or of a case's own.
-#[derive(Clone, Default, Deserialize)]
-#[serde(transparent)]
-pub struct GroupSettings(HashMap<String, Value>);
-
-impl GroupSettings {
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.0.get(key).filter(|value| !value.is_null())
-    }
-
-    pub fn words(&self, key: &str) -> Vec<String> {
-        self.get(key).map(words).unwrap_or_default()
-    }
-
-    /// Legacy names become today's, so that either overrides the other.
-    fn over(&self, parent: &Self) -> Self {
-        let mut merged = parent.clone();
-        for (key, value) in &self.0 {
-            merged.0.insert(key.replace("_validator_flags", "_validator_args"), value.clone());
-        }
-        merged
-    }
-}
 
 pub struct DataFolder {
     /// Its path under `data/`.
@@ -186,7 +156,9 @@ impl Package<'_> {
         for (case, settings) in cases {
             let mut case = case.clone();
             case.solution_args = settings.words("args");
-            case.validator_args = validator_args(settings, problem);
+            let validator = problem.validators.first();
+            case.validator_args
+                .extend(validator.iter().flat_map(|it| settings.validator_args(&it.source.path)));
             case.validator_args.extend(case.solution_args.clone());
             if built_in {
                 let rules = flags::comparison(&flags(settings))

@@ -4,7 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::{
     Package,
-    data::{DataFolder, GroupSettings, Item},
+    data::{DataFolder, Item},
+    group_settings::GroupSettings,
 };
 use crate::problem::{
     Scoring,

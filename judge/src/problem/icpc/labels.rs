@@ -1,7 +1,7 @@
 //! The names that packages give to verdicts, and DOMjudge's notes in a source.
 
 use crate::{
-    model::{Expectation, Scope, Verdict},
+    model::{Label, Scope, Verdict},
     problem::labels::{self, CRASHED, WRONG},
 };
 
@@ -22,31 +22,32 @@ pub fn verdicts(name: &str) -> Option<&'static [Verdict]> {
 }
 
 /// The solution's own verdict is one of these.
-fn one_of(label: &str, mut verdicts: Vec<Verdict>) -> Expectation {
+fn one_of(label_name: &str, mut verdicts: Vec<Verdict>) -> Label {
     let may_pass = verdicts.contains(&Verdict::Ac);
     verdicts.retain(|&verdict| verdict != Verdict::Ac);
     let (required, tolerated) =
         if may_pass { (&[][..], &*verdicts) } else { (&*verdicts, &[][..]) };
-    Expectation { scope: Scope::FirstFailure, ..Expectation::new(label, required, tolerated) }
+    Label { scope: Scope::FirstFailure, ..Label::new(label_name, required, tolerated) }
 }
 
-pub fn by_folder(label: &str, scope: Scope) -> Option<Expectation> {
-    let spelled_otherwise = || Some(one_of(label, verdicts(label)?.to_vec()));
-    labels::standard(label).or_else(spelled_otherwise).map(|it| Expectation { scope, ..it })
+pub fn by_folder(label_name: &str, scope: Scope) -> Option<Label> {
+    let spelled_otherwise = || Some(one_of(label_name, verdicts(label_name)?.to_vec()));
+    labels::standard(label_name).or_else(spelled_otherwise).map(|it| Label { scope, ..it })
 }
 
 /// What `@EXPECTED_RESULTS@: A, B` or `@EXPECTED_SCORE@: 60` in a source promises. In a classic
 /// folder it may widen the folder's promise, but not contradict it.
-pub fn by_note(label: &str, source: &str) -> Option<Expectation> {
+pub fn by_note(label_name: &str, source: &str) -> Option<Label> {
     let source = source.to_ascii_uppercase();
     let (_, rest) = (source.split_once("@EXPECTED_RESULTS@:"))
         .or_else(|| source.split_once("@EXPECTED_SCORE@:"))?;
     let note = rest.lines().next()?.trim().trim_end_matches(['*', '/', ' ']);
     if let Some(score) = note.parse::<f64>().ok().filter(|score| score.is_finite()) {
-        return (!CLASSIC.contains(&label)).then(|| labels::scoring(label, (score, score)));
+        return (!CLASSIC.contains(&label_name))
+            .then(|| labels::scoring(label_name, (score, score)));
     }
     let listed: Vec<&[Verdict]> = note.split(',').map(verdicts).collect::<Option<_>>()?;
-    let agrees =
-        !CLASSIC.contains(&label) || verdicts(label).is_some_and(|it| listed.contains(&it));
-    agrees.then(|| one_of(if label.is_empty() { note } else { label }, listed.concat()))
+    let agrees = !CLASSIC.contains(&label_name)
+        || verdicts(label_name).is_some_and(|it| listed.contains(&it));
+    agrees.then(|| one_of(if label_name.is_empty() { note } else { label_name }, listed.concat()))
 }

@@ -5,6 +5,7 @@
 
 mod data;
 mod flags;
+mod group_settings;
 mod groups;
 mod labels;
 mod programs;
@@ -13,21 +14,18 @@ mod submissions;
 
 use anyhow::{Context, Result, ensure};
 
-use self::settings::Settings;
+use self::settings::PackageSettings;
 use super::{Problem, folder::Folder, labels::first_accepted};
 use crate::model::{Finding, Severity};
-
-/// Any of these makes a folder a package.
-pub const MARKS: [&str; 4] = [settings::YAML, settings::INI, "data/secret", "data/sample"];
 
 /// What each part of the loader reads from.
 struct Package<'a> {
     folder: &'a Folder,
-    settings: Settings,
+    settings: PackageSettings,
 }
 
 pub fn load(folder: &Folder) -> Result<Problem> {
-    let package = Package { folder, settings: Settings::read(folder)? };
+    let package = Package { folder, settings: PackageSettings::read(folder)? };
     let mut problem = Problem {
         profile: Some("icpc".to_owned()),
         raw_data: true,

@@ -4,19 +4,13 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
-use serde_json::Value;
 
-use super::{
-    Package,
-    data::{DataFolder, GroupSettings},
-};
+use super::{Package, data::DataFolder};
 use crate::{
     model::{Finding, Severity},
-    problem::{Helper, Problem, Protocol, Source, folder::Entry, labels::is_program, yaml::words},
+    problem::{Helper, Problem, Protocol, Source, folder::Entry, labels::is_program},
     text,
 };
-
-const VALIDATOR_ARGS: &str = "input_validator_args";
 
 impl Package<'_> {
     /// Adds what the package says of any of its programs.
@@ -73,7 +67,7 @@ impl Package<'_> {
             let first = problem.validators.first().map(|first| &first.source.path);
             let differs = |first: &Path| {
                 let mut settings = cases.iter().map(|(_, settings)| settings);
-                settings.any(|it| arguments(it, first) != arguments(it, &entry.path))
+                settings.any(|it| it.validator_args(first) != it.validator_args(&entry.path))
             };
             let reason = if entry.name.ends_with(".viva") || entry.name.ends_with(".ctd") {
                 "needs an interpreter of its own"
@@ -89,22 +83,6 @@ impl Package<'_> {
         }
         Ok(())
     }
-}
-
-/// What the problem's input validators are given for a case with these settings.
-pub fn validator_args(settings: &GroupSettings, problem: &Problem) -> Vec<String> {
-    let first = problem.validators.first();
-    first.map(|validator| arguments(settings, &validator.source.path)).unwrap_or_default()
-}
-
-fn arguments(settings: &GroupSettings, validator: &Path) -> Vec<String> {
-    let Some(Value::Object(by_name)) = settings.get(VALIDATOR_ARGS) else {
-        return settings.words(VALIDATOR_ARGS);
-    };
-    let names = [validator.file_name(), validator.file_stem()].map(|name| name?.to_str());
-    // The legacy map is `{name: ..., flags: ...}`.
-    let mut keys = names.into_iter().flatten().chain(["flags"]);
-    keys.find_map(|key| by_name.get(key)).map(words).unwrap_or_default()
 }
 
 /// Set where `.py` alone would not say which Python it is.

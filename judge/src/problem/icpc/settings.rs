@@ -6,18 +6,17 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::data::GroupSettings;
+use super::group_settings::GroupSettings;
 use crate::{
     model::{Finding, Limits, Severity},
     problem::{
         DerivedTimeLimit, Problem,
         folder::Folder,
+        format::{DOMJUDGE_FILE, ICPC_FILE},
         yaml::{self, duration, plain, size, words},
     },
 };
 
-pub const YAML: &str = "problem.yaml";
-pub const INI: &str = "domjudge-problem.ini";
 /// What DOMjudge allows when nothing says otherwise.
 const FALLBACK_SECONDS: u32 = 10;
 
@@ -51,7 +50,7 @@ struct Multipliers {
     ac_to_time_limit: Option<f64>,
 }
 
-pub struct Settings {
+pub struct PackageSettings {
     pub legacy: bool,
     /// The words of `type` and `validation`, such as `interactive` and `custom`.
     kinds: Vec<String>,
@@ -62,10 +61,10 @@ pub struct Settings {
     limits: WrittenLimits,
 }
 
-impl Settings {
+impl PackageSettings {
     pub fn read(folder: &Folder) -> Result<Self> {
-        let file = folder.root.join(YAML);
-        let written: Written = yaml::read(folder, YAML)?;
+        let file = folder.root.join(ICPC_FILE);
+        let written: Written = yaml::read(folder, ICPC_FILE)?;
         let legacy = match written.problem_format_version.as_deref() {
             None | Some("legacy" | "legacy-icpc") => true,
             Some("2023-07-draft" | "2023-07" | "2025-09" | "2025-09-draft" | "draft") => false,
@@ -87,7 +86,7 @@ impl Settings {
 
         let mut validator_flags = words(&written.validator_flags);
         let mut limits = written.limits.unwrap_or_default();
-        let ini = folder.read(INI)?.unwrap_or_default().1;
+        let ini = folder.read(DOMJUDGE_FILE)?.unwrap_or_default().1;
         let ini = parse_ini(&ini);
         let dotfile = folder.read(".timelimit")?.map(|(_, text)| text.trim().to_owned());
         limits.time_limit =

@@ -15,7 +15,7 @@ use super::{
     programs::language_key,
 };
 use crate::{
-    model::{Expectation, Finding, Rule, Scope, Verdict},
+    model::{Finding, Label, Rule, Scope, Verdict},
     problem::{
         Glob, Problem, Scoring, Submission,
         labels::{self, Filed, PARTIAL, PARTIAL_MARGIN},
@@ -61,16 +61,16 @@ impl Package<'_> {
             program.source = self.complete(program.source)?;
             program.source.overlay = problem.overlay.clone();
             let rules: Vec<_> = patterns.iter().filter(|it| it.1.covers(&program.name)).collect();
-            let label = program.label.clone();
-            let own = self.expectation(&program, scope, problem.scoring.as_ref())?;
-            let anything = || Expectation::new(&label, &[], &Verdict::FAILURES);
-            let Some(expectation) = own.or((!rules.is_empty()).then(anything)) else {
+            let label_name = program.label_name.clone();
+            let own = self.label(&program, scope, problem.scoring.as_ref())?;
+            let anything = || Label::new(&label_name, &[], &Verdict::FAILURES);
+            let Some(label) = own.or((!rules.is_empty()).then(anything)) else {
                 problem.findings.push(labels::skipped(&path, "has no label that can be checked"));
                 continue;
             };
-            let mut submission = program.expecting(expectation);
+            let mut submission = program.expecting(label);
             for (pattern, _, keys) in rules {
-                apply(keys, **pattern == label, &mut submission, &mut problem.findings)
+                apply(keys, **pattern == label_name, &mut submission, &mut problem.findings)
                     .with_context(|| format!("{}: {pattern}", in_file()))?;
             }
             problem.submissions.push(submission);
@@ -78,20 +78,20 @@ impl Package<'_> {
         Ok(())
     }
 
-    fn expectation(
+    fn label(
         &self,
         program: &Filed,
         scope: Scope,
         scoring: Option<&Scoring>,
-    ) -> Result<Option<Expectation>> {
-        let label = &program.label;
+    ) -> Result<Option<Label>> {
+        let label_name = &program.label_name;
         let files = self.folder.files_under(&program.source.path)?;
-        let noted = files.iter().find_map(|file| by_note(label, &text::read_text(file).ok()?));
+        let noted = files.iter().find_map(|file| by_note(label_name, &text::read_text(file).ok()?));
         Ok(noted.or_else(|| match scoring {
-            Some(scoring) if label == PARTIAL => {
-                Some(labels::scoring(label, self.partial(scoring)))
+            Some(scoring) if label_name == PARTIAL => {
+                Some(labels::scoring(label_name, self.partial(scoring)))
             }
-            _ => by_folder(label, scope),
+            _ => by_folder(label_name, scope),
         }))
     }
 
@@ -114,11 +114,11 @@ fn apply(
     submission: &mut Submission,
     findings: &mut Vec<Finding>,
 ) -> Result<()> {
-    let Submission { source, expectation, ignored_for_time_limit, .. } = submission;
+    let Submission { source, label, ignored_for_time_limit, .. } = submission;
     if replaces {
-        set_rule(keys, &mut expectation.rules[0])?;
+        set_rule(keys, &mut label.rules[0])?;
     } else {
-        expectation.rules.extend(new_rule(keys, None)?);
+        label.rules.extend(new_rule(keys, None)?);
     }
     for (key, value) in keys {
         match (key.as_str(), value) {
@@ -130,7 +130,7 @@ fn apply(
             ("score", score) => {
                 let bounds: Option<Vec<f64>> =
                     words(score).iter().map(|it| it.parse().ok()).collect();
-                expectation.score = match bounds.as_deref() {
+                label.score = match bounds.as_deref() {
                     Some(&[score]) => Some((score, score)),
                     Some(&[least, most]) => Some((least, most)),
                     _ => bail!("a score is a number or a list of two"),
@@ -139,7 +139,7 @@ fn apply(
             ("authors", _) => {}
             (cases, Value::Object(keys)) => {
                 Glob::new(cases)?;
-                expectation.rules.extend(new_rule(keys, Some(cases))?);
+                label.rules.extend(new_rule(keys, Some(cases))?);
                 *ignored_for_time_limit |= keys.get("use_for_time_limit") == Some(&false.into());
                 if keys.contains_key("score") {
                     let reason = format!("states a score for {cases}; only totals are checked");

@@ -5,41 +5,41 @@ mod settings;
 mod submissions;
 mod subtasks;
 
-use anyhow::{Result, bail, ensure};
+use std::path::PathBuf;
 
-use self::settings::{Mode, Profile, Program, Settings, parse_spec};
+use anyhow::{Context, Result, ensure};
+
+use self::settings::{CompareMode, HelperTable, ProblemFile, Profile, parse_spec};
 use super::{
-    Helper, Problem, Protocol, Source, cargo,
+    Helper, Problem, Protocol, Source,
     folder::{Folder, plain_file_name},
-    labels, pairs,
-    solution::users_source,
+    format::NATIVE_FILE,
+    pairs,
 };
 use crate::text::did_you_mean;
 use crate::{
     compare::{Layout, Rules, Tolerance},
-    document::Document,
     model::Limits,
+    toml_file::TomlFile,
 };
 
-pub const SETTINGS: &str = "problem.toml";
 const LOCK_FILE: &str = "generated.lock";
 
 /// What each part of the loader reads from.
 struct Native<'a> {
     folder: &'a Folder,
-    document: Document,
-    settings: Settings,
+    document: TomlFile,
+    settings: ProblemFile,
 }
 
-pub fn load(folder: &Folder) -> Result<Problem> {
+pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> {
     let document =
-        folder.read(SETTINGS)?.map(|(path, text)| Document { path, text }).unwrap_or_default();
+        folder.read(NATIVE_FILE)?.map(|(path, text)| TomlFile { path, text }).unwrap_or_default();
     let native = Native { folder, settings: document.parse()?, document };
     let Native { document, settings, .. } = &native;
     let file_name = |name: &Option<toml::Spanned<String>>| {
         name.as_ref().map(|name| document.at(name, |name| plain_file_name(name))).transpose()
     };
-    let cases = pairs::load(folder)?;
     let usual = Limits::default();
     let mut problem = Problem {
         limits: Limits {
@@ -52,8 +52,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
             Profile::Icpc => "icpc".to_owned(),
         }),
         raw_data: settings.binary,
-        new_cases: Some(pairs::place_for_new(folder, &cases)),
-        cases,
+        cases: pairs::load(folder)?,
         lock_file: Some(folder.find(LOCK_FILE)?.unwrap_or_else(|| folder.root.join(LOCK_FILE))),
         compare: native.compare()?,
         checkers: Vec::from_iter(native.helper(&settings.checker, true)?),
@@ -65,9 +64,9 @@ pub fn load(folder: &Folder) -> Result<Problem> {
         ..folder.blank_problem()
     };
     native.add_recipes(&mut problem)?;
-    problem.scoring = native.scoring(&problem)?;
+    native.add_subtasks(&mut problem)?;
     native.add_submissions(&mut problem)?;
-    problem.reference = native.reference(&problem)?;
+    native.add_reference(&mut problem, binaries)?;
     Ok(problem)
 }
 
@@ -77,9 +76,9 @@ impl Native<'_> {
         let layout = match compare.mode {
             None if self.settings.profile == Some(Profile::Boj) => Layout::Boj,
             None if self.settings.binary => Layout::Exact,
-            None | Some(Mode::Lines) => Layout::Lines,
-            Some(Mode::Tokens) => Layout::Tokens,
-            Some(Mode::Exact) => Layout::Exact,
+            None | Some(CompareMode::Lines) => Layout::Lines,
+            Some(CompareMode::Tokens) => Layout::Tokens,
+            Some(CompareMode::Exact) => Layout::Exact,
         };
         let tolerance = compare.float_tolerance.as_ref().map(|tolerance| {
             self.document.at(tolerance, |&bound| {
@@ -90,8 +89,8 @@ impl Native<'_> {
         Ok(Rules { layout, tolerance: tolerance.transpose()?, ignore_case: compare.ignore_case })
     }
 
-    fn helper(&self, table: &Option<Program>, is_checker: bool) -> Result<Option<Helper>> {
-        let Some(Program { program, protocol }) = table else { return Ok(None) };
+    fn helper(&self, table: &Option<HelperTable>, is_checker: bool) -> Result<Option<Helper>> {
+        let Some(HelperTable { program, protocol }) = table else { return Ok(None) };
         self.document.at(program, |path| {
             ensure!(
                 is_checker || matches!(protocol, Protocol::Testlib | Protocol::Icpc),
@@ -101,27 +100,31 @@ impl Native<'_> {
         })
     }
 
-    fn reference(&self, problem: &Problem) -> Result<Option<Source>> {
-        // A `solutions/` inside the problem came with it, and is not the user's own.
-        let outside = self.folder.real_root.parent().unwrap_or(&self.folder.real_root);
-        let binaries = cargo::nearest_solutions(outside)?;
+    fn add_reference(&self, problem: &mut Problem, binaries: &[(String, PathBuf)]) -> Result<()> {
         let binary = |name: &str| {
-            let binary = binaries.iter().find(|(known, _)| known == name);
-            binary.map(|(_, path)| users_source(path, self.folder)).transpose()
+            let (_, path) = binaries.iter().find(|(known, _)| known == name)?;
+            Some(Source { path: path.clone(), ..Source::default() })
         };
         let Some(reference) = &self.settings.reference else {
-            return Ok(binary(&problem.name)?.or(labels::first_accepted(&problem.submissions)));
+            let accepted = problem.submissions.iter().filter(|it| it.label.must_pass());
+            let mut accepted = accepted.map(|it| it.source.clone());
+            (problem.reference, problem.other_accepted) = match binary(&problem.name) {
+                Some(namesake) => (Some(namesake), Vec::new()),
+                None => (accepted.next(), accepted.collect()),
+            };
+            return Ok(());
         };
-        self.document.at(reference, |name| {
+        problem.reference = Some(self.document.at(reference, |name| {
             if self.folder.find(name)?.is_some() {
-                return self.folder.program(name).map(Some);
+                return self.folder.program(name);
             }
-            if let Some(source) = binary(name)? {
-                return Ok(Some(source));
-            }
-            let submitted = problem.submissions.iter().map(|it| it.name.as_str());
-            let hint = did_you_mean(name, binaries.iter().map(|it| it.0.as_str()).chain(submitted));
-            bail!("{name} is neither a file in the problem nor a binary in solutions/{hint}")
-        })
+            binary(name).with_context(|| {
+                let submitted = problem.submissions.iter().map(|it| it.name.as_str());
+                let hint =
+                    did_you_mean(name, binaries.iter().map(|it| it.0.as_str()).chain(submitted));
+                format!("{name} is neither a file in the problem nor a binary in solutions/{hint}")
+            })
+        })?);
+        Ok(())
     }
 }

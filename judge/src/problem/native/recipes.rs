@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use anyhow::{Result, bail, ensure};
 
 use super::{Native, settings::Generate};
-use crate::document::plain;
 use crate::problem::{Maker, Problem, Recipe, folder::plain_file_name};
+use crate::toml_file::plain;
 
 const MAX_RECIPES: u64 = 10_000;
 const FIRST_SEED: u64 = 1;

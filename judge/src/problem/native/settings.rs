@@ -7,15 +7,15 @@ use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
 use crate::{
-    document::{Document, size, time},
     model::{Bytes, Verdict},
     problem::Protocol,
     spec::{Shape, Spec},
+    toml_file::{TomlFile, size, time},
 };
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Settings {
+pub struct ProblemFile {
     #[serde(default, deserialize_with = "time")]
     pub time_limit: Option<Duration>,
     #[serde(default, deserialize_with = "size")]
@@ -34,15 +34,15 @@ pub struct Settings {
     pub output_file: Option<Spanned<String>>,
     #[serde(default)]
     pub compare: Compare,
-    pub checker: Option<Program>,
-    pub interactor: Option<Program>,
-    pub validator: Option<Program>,
+    pub checker: Option<HelperTable>,
+    pub interactor: Option<HelperTable>,
+    pub validator: Option<HelperTable>,
     #[serde(default)]
     pub generate: Vec<Generate>,
     #[serde(default)]
     pub subtask: Vec<Subtask>,
     #[serde(default)]
-    pub labels: BTreeMap<Spanned<String>, Label>,
+    pub labels: BTreeMap<Spanned<String>, LabelTable>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]
@@ -55,7 +55,7 @@ pub enum Profile {
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Compare {
-    pub mode: Option<Mode>,
+    pub mode: Option<CompareMode>,
     pub float_tolerance: Option<Spanned<f64>>,
     #[serde(default)]
     pub ignore_case: bool,
@@ -63,7 +63,7 @@ pub struct Compare {
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Mode {
+pub enum CompareMode {
     Lines,
     Tokens,
     Exact,
@@ -71,7 +71,7 @@ pub enum Mode {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Program {
+pub struct HelperTable {
     pub program: Spanned<String>,
     #[serde(default)]
     pub protocol: Protocol,
@@ -110,7 +110,7 @@ pub enum SubtaskRule {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Label {
+pub struct LabelTable {
     pub must: Option<List<Verdict>>,
     pub may: Option<List<Verdict>>,
     pub score: Option<List<f64>>,
@@ -132,7 +132,7 @@ impl<'de, T: de::DeserializeOwned> Deserialize<'de> for List<T> {
 }
 
 /// Parses the spec, and points its error at the place in this file.
-pub fn parse_spec(document: &Document, text: &Spanned<String>) -> Result<Spec> {
+pub fn parse_spec(document: &TomlFile, text: &Spanned<String>) -> Result<Spec> {
     Spec::parse(text.get_ref()).map_err(|mut error| {
         let written = &document.text[text.span()];
         // TOML drops a line break right after the opening quotes, and `\n` adds no line here.

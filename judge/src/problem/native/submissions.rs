@@ -4,11 +4,11 @@ use anyhow::{Result, bail, ensure};
 
 use super::{
     Native,
-    settings::{Label, List},
+    settings::{LabelTable, List},
 };
 use crate::text::did_you_mean;
 use crate::{
-    model::{Expectation, Verdict},
+    model::{Label, Verdict},
     problem::{
         Glob, Problem,
         labels::{self, Filed, LABELS, PARTIAL, PARTIAL_MARGIN},
@@ -19,36 +19,36 @@ impl Native<'_> {
     pub(super) fn add_submissions(&self, problem: &mut Problem) -> Result<()> {
         let programs = labels::filed_programs(self.folder)?;
         let max_score = problem.scoring.as_ref().and_then(|scoring| scoring.root.max);
-        let mut expectations: Vec<_> =
-            programs.iter().map(|program| by_folder(&program.label, max_score)).collect();
+        let mut stated_labels: Vec<_> =
+            programs.iter().map(|program| by_folder(&program.label_name, max_score)).collect();
 
         // In the order written, so that a later line refines an earlier one.
         let mut stated: Vec<_> = self.settings.labels.iter().collect();
         stated.sort_by_key(|(pattern, _)| pattern.span().start);
-        for (pattern, label) in stated {
+        for (pattern, table) in stated {
             self.document.at(pattern, |pattern| {
-                ensure!(label.score.is_none() || max_score.is_some(), "a score needs subtasks");
+                ensure!(table.score.is_none() || max_score.is_some(), "a score needs subtasks");
                 for position in matching(pattern, &programs)? {
-                    let (folder, expectation) =
-                        (&programs[position].label, &mut expectations[position]);
-                    *expectation = Some(refine(folder, expectation.take(), label)?);
+                    let (folder, label) =
+                        (&programs[position].label_name, &mut stated_labels[position]);
+                    *label = Some(refine(folder, label.take(), table)?);
                 }
                 Ok(())
             })?;
         }
 
-        for (program, expectation) in programs.into_iter().zip(expectations) {
+        for (program, label) in programs.into_iter().zip(stated_labels) {
             let shown = program.source.path.display();
-            match expectation {
-                Some(expectation) => problem.submissions.push(program.expecting(expectation)),
-                None if program.label.is_empty() => problem.findings.push(labels::skipped(
+            match label {
+                Some(label) => problem.submissions.push(program.expecting(label)),
+                None if program.label_name.is_empty() => problem.findings.push(labels::skipped(
                     &program.source.path,
                     "has no label; move it to a folder such as accepted/",
                 )),
                 None => bail!(
                     "{shown} is under the unknown label `{}`{}",
-                    program.label,
-                    did_you_mean(&program.label, LABELS.map(|(label, _)| label))
+                    program.label_name,
+                    did_you_mean(&program.label_name, LABELS.map(|(label, _)| label))
                 ),
             }
         }
@@ -56,12 +56,12 @@ impl Native<'_> {
     }
 }
 
-fn by_folder(label: &str, max_score: Option<f64>) -> Option<Expectation> {
+fn by_folder(name: &str, max_score: Option<f64>) -> Option<Label> {
     match max_score {
-        Some(max) if label == PARTIAL => {
-            Some(labels::scoring(label, (PARTIAL_MARGIN, max - PARTIAL_MARGIN)))
+        Some(max) if name == PARTIAL => {
+            Some(labels::scoring(name, (PARTIAL_MARGIN, max - PARTIAL_MARGIN)))
         }
-        _ => labels::standard(label),
+        _ => labels::standard(name),
     }
 }
 
@@ -78,30 +78,30 @@ fn matching(pattern: &str, programs: &[Filed]) -> Result<Vec<usize>> {
 }
 
 /// `must` replaces what the folder promised, and `may` and `score` add to it.
-fn refine(folder: &str, before: Option<Expectation>, label: &Label) -> Result<Expectation> {
+fn refine(folder: &str, before: Option<Label>, table: &LabelTable) -> Result<Label> {
     let verdicts = |list: &Option<List<Verdict>>| list.clone().map(|it| it.0).unwrap_or_default();
-    let (must, may) = (verdicts(&label.must), verdicts(&label.may));
+    let (must, may) = (verdicts(&table.must), verdicts(&table.may));
     ensure!(
         !must.iter().chain(&may).any(|verdict| matches!(verdict, Verdict::Je | Verdict::Na)),
         "JE and NA say nothing of a solution, so a label cannot ask for them"
     );
-    let score = match label.score.as_ref().map(|list| &list.0[..]) {
+    let score = match table.score.as_ref().map(|list| &list.0[..]) {
         None => None,
         Some(&[score]) if score.is_finite() => Some((score, score)),
         Some(&[low, high]) if low <= high => Some((low, high)),
         Some(_) => bail!("write a score like 30, or a range like [30, 60]"),
     };
-    let mut expectation = match (before, score) {
-        (before, _) if label.must.is_some() => {
+    let mut label = match (before, score) {
+        (before, _) if table.must.is_some() => {
             let score = before.and_then(|before| before.score);
-            Expectation { score, ..Expectation::new(folder, &must, &[]) }
+            Label { score, ..Label::new(folder, &must, &[]) }
         }
         (Some(before), _) => before,
         (None, Some(range)) if may.is_empty() => labels::scoring(folder, range),
-        (None, _) => Expectation::new(folder, &[], &[]),
+        (None, _) => Label::new(folder, &[], &[]),
     };
-    expectation.score = score.or(expectation.score);
-    for rule in &mut expectation.rules {
+    label.score = score.or(label.score);
+    for rule in &mut label.rules {
         rule.permitted.extend(&may);
         if rule.permitted.contains(&Verdict::Wa) {
             rule.permitted.push(Verdict::Pe);
@@ -114,5 +114,5 @@ fn refine(folder: &str, before: Option<Expectation>, label: &Label) -> Result<Ex
             verdicts.dedup();
         }
     }
-    Ok(expectation)
+    Ok(label)
 }

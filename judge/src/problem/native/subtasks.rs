@@ -13,39 +13,40 @@ use crate::problem::{
 use crate::text::did_you_mean;
 
 impl Native<'_> {
-    pub(super) fn scoring(&self, problem: &Problem) -> Result<Option<Scoring>> {
+    pub(super) fn add_subtasks(&self, problem: &mut Problem) -> Result<()> {
         let subtasks = &self.settings.subtask;
-        if subtasks.is_empty() {
-            return Ok(None);
-        }
-        let stored = problem.cases.iter().map(|case| case.name.as_str());
-        let names: Vec<&str> = stored.chain(problem.recipes.iter().map(|it| &*it.name)).collect();
-        let mut members = Vec::new();
+        let names: Vec<&str> = problem.case_names().collect();
+        let (mut members, mut unfinished) = (Vec::new(), None);
         for (position, subtask) in subtasks.iter().enumerate() {
-            let cases = self.document.at(&subtask.cases, |globs| select(&globs.0, &names))?;
+            let globs: Vec<Glob> = self.document.at(&subtask.cases, |patterns| {
+                ensure!(!patterns.0.is_empty(), "a subtask needs at least one case");
+                patterns.0.iter().map(|pattern| Glob::new(pattern)).collect()
+            })?;
+            let all_match = self.document.at(&subtask.cases, |patterns| {
+                patterns.0.iter().zip(&globs).try_for_each(|(pattern, glob)| {
+                    let hint = || did_you_mean(pattern, names.iter().copied());
+                    ensure!(
+                        names.iter().any(|it| glob.covers(it)),
+                        "no case matches `{pattern}`{}",
+                        hint()
+                    );
+                    Ok(())
+                })
+            });
+            unfinished = unfinished.or(all_match.err().map(|error| error.to_string()));
+            let is_member = |name: &&str| globs.iter().any(|glob| glob.covers(name));
+            let cases: Vec<_> = names.iter().copied().filter(is_member).collect();
             let earlier = &subtasks[..position];
             let group = self.document.at(&subtask.name, |_| group(subtask, &cases, earlier))?;
             members.push(Member::Group(group));
         }
         let max = Some(subtasks.iter().map(|subtask| subtask.points).sum());
         let root = Group { name: "total".into(), members, max, ..Group::default() };
-        Ok(Some(Scoring { root, decides_verdict: false }))
+        problem.scoring =
+            (!subtasks.is_empty()).then_some(Scoring { root, decides_verdict: false });
+        problem.unfinished = unfinished;
+        Ok(())
     }
-}
-
-fn select<'a>(patterns: &[String], names: &[&'a str]) -> Result<Vec<&'a str>> {
-    ensure!(!patterns.is_empty(), "a subtask needs at least one case");
-    let mut globs = Vec::new();
-    for pattern in patterns {
-        let glob = Glob::new(pattern)?;
-        ensure!(
-            names.iter().any(|name| glob.covers(name)),
-            "no case matches `{pattern}`{}",
-            did_you_mean(pattern, names.iter().copied())
-        );
-        globs.push(glob);
-    }
-    Ok(names.iter().copied().filter(|name| globs.iter().any(|glob| glob.covers(name))).collect())
 }
 
 fn group(subtask: &Subtask, cases: &[&str], earlier: &[Subtask]) -> Result<Group> {

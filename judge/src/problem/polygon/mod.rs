@@ -10,18 +10,17 @@ use roxmltree::{Document, Node};
 use super::{
     Case, Helper, Problem, Protocol, Source,
     folder::{Folder, plain_file_name},
+    format::POLYGON_FILE,
     labels::{self, CRASHED, WRONG},
     yaml::{duration, size},
 };
 use crate::{
     compare::Layout,
-    model::{Expectation, Verdict},
+    model::{Label, Verdict},
 };
 
-pub const SETTINGS: &str = "problem.xml";
-
 pub fn load(folder: &Folder) -> Result<Problem> {
-    let (path, text) = folder.read(SETTINGS)?.unwrap_or_default();
+    let (path, text) = folder.read(POLYGON_FILE)?.unwrap_or_default();
     let read = || read(folder, Document::parse(&text)?.root_element());
     read().with_context(|| format!("cannot use {}", path.display()))
 }
@@ -113,15 +112,15 @@ fn add_solutions(folder: &Folder, root: Node, problem: &mut Problem) -> Result<(
         let name = source_path(solution)?;
         let mut skip =
             |reason: &str| problem.findings.push(labels::skipped(&folder.root.join(&name), reason));
-        match expectation(tag) {
+        match label(tag) {
             None => skip(&format!("is tagged {tag}")),
             Some(_) if folder.find(&name)?.is_none() => skip("is missing"),
-            Some(expectation) => {
+            Some(label) => {
                 let source = source(folder, solution)?;
                 if tag == "main" {
                     problem.reference = Some(source.clone());
                 }
-                problem.submissions.push(labels::submission(name, source, expectation));
+                problem.submissions.push(labels::submission(name, source, label));
             }
         }
     }
@@ -129,7 +128,7 @@ fn add_solutions(folder: &Folder, root: Node, problem: &mut Problem) -> Result<(
     Ok(())
 }
 
-fn expectation(tag: &str) -> Option<Expectation> {
+fn label(tag: &str) -> Option<Label> {
     use Verdict::{Mle, Tle};
     let (required, tolerated): (&[Verdict], &[Verdict]) = match tag {
         "main" | "accepted" => (&[], &[]),
@@ -143,7 +142,7 @@ fn expectation(tag: &str) -> Option<Expectation> {
         "rejected" => (&Verdict::FAILURES, &[]),
         _ => return None,
     };
-    Some(Expectation::new(tag, required, tolerated))
+    Some(Label::new(tag, required, tolerated))
 }
 
 fn source_path(asset: Node) -> Result<String> {

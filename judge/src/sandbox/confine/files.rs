@@ -18,7 +18,7 @@ use rustix::{
     io::Errno,
 };
 
-use super::pass::checked;
+use super::token::checked;
 use crate::sandbox::Access;
 
 const ABI_USED: ABI = ABI::V6;
@@ -81,7 +81,7 @@ pub fn ruleset(access: &Access, scratch: &Path) -> Result<OwnedFd> {
         | AccessFs::RemoveFile
         | AccessFs::RemoveDir
         | AccessFs::Refer;
-    let for_tools = if access.lean { &[] } else { FOR_TOOLS.as_slice() };
+    let for_tools = if access.native_only { &[] } else { FOR_TOOLS.as_slice() };
     let own = for_tools.iter().chain(&access.read).map(PathBuf::as_path);
     let readable = SYSTEM.iter().map(Path::new).chain(own).map(|path| (path, read));
     let writable =
@@ -102,8 +102,8 @@ pub fn ruleset(access: &Access, scratch: &Path) -> Result<OwnedFd> {
 }
 
 /// Runs between `vfork` and `exec`.
-pub fn enter(ruleset: BorrowedFd<'_>, lean: bool) -> io::Result<()> {
-    if !lean {
+pub fn enter(ruleset: BorrowedFd<'_>, native_only: bool) -> io::Result<()> {
+    if !native_only {
         grant_own_entry(ruleset)?;
     }
     // SAFETY: the call takes no pointers.

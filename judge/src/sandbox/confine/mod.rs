@@ -1,11 +1,11 @@
 //! Confinement on Linux. Landlock decides which files a program reaches (`files`), seccomp decides
 //! which system calls it makes (`syscalls`), and the judge rules on the few that depend on their
-//! target (`guard`). None of it needs privileges, namespaces or cgroups.
+//! target (`supervisor`). None of it needs privileges, namespaces or cgroups.
 
 mod files;
-mod guard;
-mod pass;
+mod supervisor;
 mod syscalls;
+mod token;
 
 use std::os::fd::OwnedFd;
 
@@ -16,8 +16,8 @@ use rustix::{
 };
 
 pub use files::{enter, ruleset};
-pub use guard::Guard;
-pub use pass::Pass;
+pub use supervisor::Supervisor;
+pub use token::{ChildStack, FilterToken};
 
 /// Describes the confinement that this kernel offers, or says why it offers none.
 pub fn protection() -> Result<String> {
@@ -26,15 +26,15 @@ pub fn protection() -> Result<String> {
     Ok(format!("Landlock (ABI {version}) and seccomp"))
 }
 
-/// Restricts the calling process and all that it starts. Returns its pass and the listener that
+/// Restricts the calling process and all that it starts. Returns its token and the listener that
 /// the judge answers on.
-pub fn filter_self() -> Result<(Pass, Option<OwnedFd>)> {
+pub fn filter_self() -> Result<(FilterToken, Option<OwnedFd>)> {
     protection()?;
     thread::set_no_new_privs(true)?;
     drop_capabilities()?;
     set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
-    let pass = Pass::random()?;
-    Ok((pass, syscalls::install(pass).context("seccomp is not available")?))
+    let token = FilterToken::random()?;
+    Ok((token, syscalls::install(token).context("seccomp is not available")?))
 }
 
 /// Root keeps only the right to look into other users' folders, where its cache or a toolchain may

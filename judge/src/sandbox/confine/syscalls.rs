@@ -18,7 +18,7 @@ use seccompiler::{
     SeccompCondition, SeccompFilter, SeccompRule,
 };
 
-use super::pass::{Pass, checked};
+use super::token::{FilterToken, checked};
 use crate::sandbox::Blocked;
 
 /// Harmless in themselves, or held in check by Landlock.
@@ -111,14 +111,14 @@ pub fn questions() -> impl Iterator<Item = (c_long, Question)> {
 }
 
 /// For each call, alternatives that each match when all their conditions hold. None always matches.
-type Rules = BTreeMap<c_long, Vec<SeccompRule>>;
+type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 
 /// Returns the listener. A process can only be under one, and WSL2 holds its own: there, programs
 /// start tasks freely (the judge's samples still count them) and every other question is refused.
-pub fn install(pass: Pass) -> Result<Option<OwnedFd>> {
-    let listener = match listen(asked(pass, |_| true)?) {
+pub fn install(token: FilterToken) -> Result<Option<OwnedFd>> {
+    let listener = match listen(asked(token, |_| true)?) {
         Err(error) if error.raw_os_error() == Some(EBUSY) => {
-            let refused = asked(pass, |question| question != Question::NewTask)?;
+            let refused = asked(token, |question| question != Question::NewTask)?;
             let refuse = SeccompAction::Errno(EPERM as u32);
             seccompiler::apply_filter(&compile(refused, refuse, SeccompAction::Allow)?)?;
             None
@@ -137,10 +137,10 @@ pub fn install(pass: Pass) -> Result<Option<OwnedFd>> {
     Ok(listener)
 }
 
-fn listed() -> Result<Rules> {
+fn listed() -> Result<CallRules> {
     let plain =
         ALLOWED.iter().chain(ALLOWED_HERE).copied().chain(questions().map(|(call, _)| call));
-    let mut rules: Rules = plain.map(|call| (call, vec![])).collect();
+    let mut rules: CallRules = plain.map(|call| (call, vec![])).collect();
     let mut only = |call, argument, mask: c_int, values: &[c_int]| -> Result<()> {
         let rule = |&value| {
             let masked = MaskedEq(u64::from(mask as u32));
@@ -182,11 +182,11 @@ fn listed() -> Result<Rules> {
     Ok(rules)
 }
 
-fn asked(pass: Pass, wanted: impl Fn(Question) -> bool) -> Result<Rules> {
-    let lacks_pass =
-        SeccompRule::new(vec![SeccompCondition::new(Pass::ARGUMENT, Qword, Ne, pass.0)?])?;
+fn asked(token: FilterToken, wanted: impl Fn(Question) -> bool) -> Result<CallRules> {
+    let lacks_token =
+        SeccompRule::new(vec![SeccompCondition::new(FilterToken::ARGUMENT, Qword, Ne, token.0)?])?;
     let rules = |call| match call {
-        call if [SYS_clone, SYS_kill, SYS_setpgid].contains(&call) => vec![lacks_pass.clone()],
+        call if [SYS_clone, SYS_kill, SYS_setpgid].contains(&call) => vec![lacks_token.clone()],
         _ => vec![],
     };
     Ok(questions()
@@ -195,11 +195,15 @@ fn asked(pass: Pass, wanted: impl Fn(Question) -> bool) -> Result<Rules> {
         .collect())
 }
 
-fn compile(rules: Rules, matched: SeccompAction, otherwise: SeccompAction) -> Result<BpfProgram> {
+fn compile(
+    rules: CallRules,
+    matched: SeccompAction,
+    otherwise: SeccompAction,
+) -> Result<BpfProgram> {
     Ok(SeccompFilter::new(rules, otherwise, matched, ARCH.try_into()?)?.try_into()?)
 }
 
-fn listen(rules: Rules) -> io::Result<OwnedFd> {
+fn listen(rules: CallRules) -> io::Result<OwnedFd> {
     // seccompiler has no action for notifying a listener, so one that it has stands in.
     let mut filter =
         compile(rules, SeccompAction::Log, SeccompAction::Allow).map_err(io::Error::other)?;

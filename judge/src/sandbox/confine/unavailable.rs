@@ -19,7 +19,7 @@ pub fn protection() -> Result<String> {
     Err(refusal())
 }
 
-pub fn filter_self() -> Result<(Pass, Option<OwnedFd>)> {
+pub fn filter_self() -> Result<(FilterToken, Option<OwnedFd>)> {
     Err(refusal())
 }
 
@@ -31,9 +31,9 @@ pub fn enter(_ruleset: BorrowedFd<'_>, _lean: bool) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub struct Guard(OwnedFd);
+pub struct Supervisor(OwnedFd);
 
-impl Guard {
+impl Supervisor {
     pub fn new(listener: OwnedFd, _session: Pid) -> Self {
         Self(listener)
     }
@@ -43,20 +43,28 @@ impl Guard {
     }
 }
 
-impl AsFd for Guard {
+impl AsFd for Supervisor {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Pass;
+pub struct ChildStack;
 
-impl Pass {
+impl ChildStack {
+    pub fn new() -> io::Result<Self> {
+        Ok(Self)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct FilterToken;
+
+impl FilterToken {
     pub const NONE: Self = Self;
 
-    pub fn fork(self) -> io::Result<Option<Pid>> {
-        // SAFETY: the launcher has one thread.
+    pub unsafe fn fork(self) -> io::Result<Option<Pid>> {
+        // SAFETY: the caller has one thread.
         match unsafe { libc::fork() } {
             ..0 => Err(io::Error::last_os_error()),
             child => Ok(Pid::from_raw(child)),
@@ -64,9 +72,10 @@ impl Pass {
     }
 
     /// Returns once `child` has called `exec` or returned: either closes the pipe.
-    pub fn vfork(self, child: &dyn Fn()) -> io::Result<Pid> {
+    pub unsafe fn vfork(self, _: &mut ChildStack, child: &dyn Fn()) -> io::Result<Pid> {
         let (mut started, starting) = io::pipe()?;
-        let Some(pid) = self.fork()? else {
+        // SAFETY: the caller has one thread.
+        let Some(pid) = (unsafe { self.fork() })? else {
             child();
             // SAFETY: it ends the process at once, as a fork that failed to exec must.
             unsafe { libc::_exit(127) }

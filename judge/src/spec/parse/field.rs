@@ -10,7 +10,7 @@ use crate::{
     spec::{
         Int,
         expr::{Expr, Operator},
-        syntax::{Field, GraphRules, Kind, Layout, Pin, Quota},
+        syntax::{Dimensions, Field, GraphRules, Kind, Pin, Quota},
     },
     text::{nearest, visible},
 };
@@ -24,7 +24,7 @@ pub struct Edges {
     pub rules: GraphRules,
 }
 
-pub fn field(input: &mut &str, names: &Names) -> Parsed<(Field, Option<Edges>)> {
+pub fn field(input: &mut &str, names: &PathMap) -> Parsed<(Field, Option<Edges>)> {
     let start = *input;
     let own: Vec<&str> = repeat(0.., name).parse_next(input)?;
     require(!own.is_empty(), input, "expected a name and its range, such as `N: 1..100`")?;
@@ -40,7 +40,7 @@ pub fn field(input: &mut &str, names: &Names) -> Parsed<(Field, Option<Edges>)> 
         return Ok((field, Some(edges)));
     }
     values(input, names, &mut field)?;
-    let is_free = matches!(field.layout, Layout::FreeRow(..));
+    let is_free = matches!(field.layout, Dimensions::FreeRow(..));
     require(!is_free || field.is_text(), start, "only a string's length can be a range")?;
     while !is_end(input) && !input.starts_with(',') {
         rule(input, names, &mut field)?;
@@ -48,7 +48,7 @@ pub fn field(input: &mut &str, names: &Names) -> Parsed<(Field, Option<Edges>)> 
     Ok((field, None))
 }
 
-fn layout(input: &mut &str, names: &Names) -> Parsed<Layout> {
+fn layout(input: &mut &str, names: &PathMap) -> Parsed<Dimensions> {
     let start = *input;
     let mut spans = Vec::new();
     while symbol(input, "[") {
@@ -56,17 +56,17 @@ fn layout(input: &mut &str, names: &Names) -> Parsed<Layout> {
         expect(input, "]")?;
     }
     Ok(match &spans[..] {
-        [] => Layout::default(),
-        [(min, max)] if min == max => Layout::Row(min.clone()),
-        [(min, max)] => Layout::FreeRow(min.clone(), max.clone()),
+        [] => Dimensions::default(),
+        [(min, max)] if min == max => Dimensions::Row(min.clone()),
+        [(min, max)] => Dimensions::FreeRow(min.clone(), max.clone()),
         [rows, columns] if rows.0 == rows.1 && columns.0 == columns.1 => {
-            Layout::Matrix(rows.0.clone(), columns.0.clone())
+            Dimensions::Matrix(rows.0.clone(), columns.0.clone())
         }
         _ => return refuse(start, "expected `[N]` or `[N][M]`; use `repeat` for anything more"),
     })
 }
 
-fn edges(input: &mut &str, names: &Names) -> Parsed<Option<Edges>> {
+fn edges(input: &mut &str, names: &PathMap) -> Parsed<Option<Edges>> {
     let mut rules = GraphRules::default();
     let (vertices, count) = if keyword(input, "tree") {
         expect(input, "(")?;
@@ -92,7 +92,7 @@ fn edges(input: &mut &str, names: &Names) -> Parsed<Option<Edges>> {
     }
 }
 
-fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
+fn values(input: &mut &str, names: &PathMap, field: &mut Field) -> Parsed<()> {
     let start = *input;
     if let Some(characters) = opt(quoted).parse_next(input)? {
         let alphabet = alphabet(characters, start)?;
@@ -102,7 +102,7 @@ fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
     }
     let is_permutation = keyword(input, "permutation");
     if is_permutation || keyword(input, "parents") {
-        let Layout::Row(length) = &field.layout else {
+        let Dimensions::Row(length) = &field.layout else {
             return refuse(start, "this needs an array, as in `p[N]: permutation`");
         };
         (field.min, field.max) = (Expr::Number(1), length.clone());
@@ -152,10 +152,10 @@ fn alphabet(characters: &str, at: &str) -> Parsed<Vec<u8>> {
     Ok(alphabet)
 }
 
-fn rule(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
+fn rule(input: &mut &str, names: &PathMap, field: &mut Field) -> Parsed<()> {
     let start = *input;
     let is_integer = field.kind == Kind::Integer;
-    let is_free = matches!(field.layout, Layout::FreeRow(..));
+    let is_free = matches!(field.layout, Dimensions::FreeRow(..));
     match opt(name).parse_next(input)? {
         Some(word @ ("odd" | "even")) => {
             require(is_integer, start, "only integers are odd or even")?;
@@ -208,10 +208,10 @@ fn character(input: &mut &str, field: &Field) -> Parsed<Int> {
 }
 
 /// `[I][J] = VALUE`, after the name of `field`.
-pub fn pin(input: &mut &str, names: &Names, field: &Field) -> Parsed<Pin> {
+pub fn pin(input: &mut &str, names: &PathMap, field: &Field) -> Parsed<Pin> {
     let start = *input;
     let can_pin = !(field.distinct || field.sorted || field.kind == Kind::Parent)
-        && matches!(field.layout, Layout::Row(_) | Layout::Matrix(..));
+        && matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
     require(can_pin, start, "only a plain array, string or grid of set size has cells to pin")?;
     let mut indexes = Vec::new();
     for _ in field.dimensions() {

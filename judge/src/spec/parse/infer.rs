@@ -2,7 +2,7 @@
 
 use crate::spec::{
     expr::{Expr, Operator::*},
-    syntax::{Item, Kind, Layout, Part, Syntax},
+    syntax::{Dimensions, Item, Kind, Part, Syntax},
 };
 
 pub fn infer(syntax: &mut Syntax) {
@@ -73,7 +73,7 @@ fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
             let Part::Field(id) = part else { continue };
             let field = &syntax.fields[*id];
             let least =
-                if let Layout::FreeRow(least, _) = &field.layout { least } else { &field.min };
+                if let Dimensions::FreeRow(least, _) = &field.layout { least } else { &field.min };
             if let (Some(total), Expr::Number(1..)) = (&field.total, least) {
                 let most = total.clone().apply(Divide, least.clone());
                 bounds.push((repeat.count.clone(), Expr::Number(0), most));
@@ -81,7 +81,7 @@ fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
         }
     }
     for field in syntax.fields.iter().filter(|field| field.distinct) {
-        let Layout::Row(length) = &field.layout else { continue };
+        let Dimensions::Row(length) = &field.layout else { continue };
         let mut choices = field.max.clone().apply(Subtract, field.min.clone()).plus(1);
         if field.parity.is_some() {
             choices = choices.plus(1).apply(Divide, Expr::Number(2));

@@ -16,7 +16,7 @@ use winnow::{
 use self::{field::Edges, tokens::*};
 use super::{
     expr::Slot,
-    syntax::{Field, Item, Kind, Layout, Line, Part, Repeat, Spot, Syntax},
+    syntax::{Dimensions, Field, Item, Kind, Line, Part, Repeat, Spot, Syntax},
 };
 use crate::text::visible;
 
@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
             } else {
                 let (field, edges) = field::field(input, &self.names)?;
                 let is_alone = line.is_empty() && is_end(input);
-                let is_matrix = matches!(field.layout, Layout::Matrix(..));
+                let is_matrix = matches!(field.layout, Dimensions::Matrix(..));
                 require(is_alone || !is_matrix, start, "a matrix needs a line of its own")?;
                 require(edges.is_none() || line.is_empty(), start, "an edge starts its line")?;
                 graph = graph.or(edges);
@@ -234,7 +234,7 @@ impl<'a> Parser<'a> {
             require(id < MOST_FIELDS, at, &format!("a spec has at most {MOST_FIELDS} names"))?;
             let mut field = Field { id, spot, names: names.to_vec(), ..field.clone() };
             if field.is_named() {
-                field.layout = Layout::Named(self.syntax.slots);
+                field.layout = Dimensions::Named(self.syntax.slots);
                 self.syntax.slots += names.len();
             }
             let is_integer = matches!(field.kind, Kind::Integer | Kind::Edge);

@@ -53,7 +53,7 @@ pub fn require(holds: bool, at: &str, message: &str) -> Parsed<()> {
 }
 
 /// The names in scope. Only single integers have a slot.
-pub type Names = [(String, Option<Slot>)];
+pub type PathMap = [(String, Option<Slot>)];
 
 pub fn name<'a>(input: &mut &'a str) -> Parsed<&'a str> {
     let rest = take_while(0.., |c: char| c.is_alphanumeric() || c == '_');
@@ -106,7 +106,7 @@ fn number(input: &mut &str) -> Parsed<(Int, u32)> {
 }
 
 /// An expression or a decimal number, scaled by ten to the power that comes with it.
-pub fn bound(input: &mut &str, names: &Names) -> Parsed<(Expr, u32)> {
+pub fn bound(input: &mut &str, names: &PathMap) -> Parsed<(Expr, u32)> {
     let decimal = (opt('-'), number.verify(|&(_, decimals)| decimals > 0));
     Ok(match opt(decimal).parse_next(input)? {
         Some((None, (digits, decimals))) => (Expr::Number(digits), decimals),
@@ -115,7 +115,7 @@ pub fn bound(input: &mut &str, names: &Names) -> Parsed<(Expr, u32)> {
     })
 }
 
-pub fn expr(input: &mut &str, names: &Names) -> Parsed<Expr> {
+pub fn expr(input: &mut &str, names: &PathMap) -> Parsed<Expr> {
     use Operator::*;
     let start = *input;
     let sign = || terminated(any, space0);
@@ -142,14 +142,14 @@ pub fn expr(input: &mut &str, names: &Names) -> Parsed<Expr> {
 }
 
 /// `MIN..MAX`, or one expression for both.
-pub fn span(input: &mut &str, names: &Names) -> Parsed<(Expr, Expr)> {
+pub fn span(input: &mut &str, names: &PathMap) -> Parsed<(Expr, Expr)> {
     let min = expr(input, names)?;
     let max = if symbol(input, "..") { expr(input, names)? } else { min.clone() };
     Ok((min, max))
 }
 
 /// `(A, B)`, after the opening bracket.
-pub fn two_arguments(input: &mut &str, names: &Names) -> Parsed<(Expr, Expr)> {
+pub fn two_arguments(input: &mut &str, names: &PathMap) -> Parsed<(Expr, Expr)> {
     let first = expr(input, names)?;
     expect(input, ",")?;
     let second = expr(input, names)?;
@@ -157,7 +157,7 @@ pub fn two_arguments(input: &mut &str, names: &Names) -> Parsed<(Expr, Expr)> {
     Ok((first, second))
 }
 
-fn operand(input: &mut &str, names: &Names) -> Parsed<Expr> {
+fn operand(input: &mut &str, names: &PathMap) -> Parsed<Expr> {
     let start = *input;
     if symbol(input, "(") {
         let inner = expr(input, names)?;

@@ -4,7 +4,7 @@ use super::{MOST_TARGETS, TapeSearch, edges::shrink_graph, search::Cut, table_mu
 use crate::spec::{
     Int,
     expr::Expr,
-    syntax::{Field, Kind, Layout, Syntax},
+    syntax::{Dimensions, Field, Kind, Syntax},
     tape::{Keep, Piece, Table, Tape, play},
 };
 
@@ -40,7 +40,7 @@ pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
     }
     for nth in 0..MOST_TARGETS {
         let is_free =
-            |table: &Table| matches!(syntax.fields[table.field].layout, Layout::FreeRow(..));
+            |table: &Table| matches!(syntax.fields[table.field].layout, Dimensions::FreeRow(..));
         let found = tables(&search.best.parsed).filter(|(_, table)| is_free(table)).nth(nth);
         let Some((at, _)) = found else { break };
         let length =
@@ -134,15 +134,15 @@ impl Size {
 
 fn cut_table(table: &mut Table, field: &Field, cuts: (Cut, Cut), has_size: impl Fn(&Expr) -> bool) {
     let (rows, columns) = match &field.layout {
-        Layout::Row(length) if field.kind == Kind::Parent && has_size(length) => {
+        Dimensions::Row(length) if field.kind == Kind::Parent && has_size(length) => {
             // The value at position i belongs to vertex i + 2.
             for parent in table.cells.iter_mut().filter(|parent| **parent > 1) {
                 *parent = cuts.0.renumber(*parent as usize - 1) as Int + 1;
             }
             (false, true)
         }
-        Layout::Row(length) => (false, has_size(length)),
-        Layout::Matrix(rows, columns) => (has_size(rows), has_size(columns)),
+        Dimensions::Row(length) => (false, has_size(length)),
+        Dimensions::Matrix(rows, columns) => (has_size(rows), has_size(columns)),
         _ => return,
     };
     let width = table.columns.max(1);

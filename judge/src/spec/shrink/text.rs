@@ -12,7 +12,7 @@ type Lines = Vec<Vec<Token>>;
 type TextSearch<'a, 'o> = Search<'a, 'o, Lines>;
 
 /// A line, and a token in it.
-type Place = (usize, usize);
+type TokenAt = (usize, usize);
 
 /// How many numbers are tried as counts, and how many tokens are shrunk one by one.
 const MOST_COUNTS: usize = 8;
@@ -71,16 +71,16 @@ fn number(token: &[u8]) -> Option<Int> {
     token.to_str().ok()?.parse::<i64>().ok().filter(|_| !is_padded).map(Int::from)
 }
 
-fn places(lines: &Lines) -> impl Iterator<Item = (Place, &Token)> {
+fn places(lines: &Lines) -> impl Iterator<Item = (TokenAt, &Token)> {
     let rows = lines.iter().enumerate();
     rows.flat_map(|(row, line)| line.iter().enumerate().map(move |(at, token)| ((row, at), token)))
 }
 
-fn numbers(lines: &Lines) -> impl Iterator<Item = (Place, Int)> {
+fn numbers(lines: &Lines) -> impl Iterator<Item = (TokenAt, Int)> {
     places(lines).filter_map(|(place, token)| Some((place, number(token)?)))
 }
 
-fn with(lines: &Lines, changed: impl IntoIterator<Item = (Place, Int)>) -> Option<Vec<u8>> {
+fn with(lines: &Lines, changed: impl IntoIterator<Item = (TokenAt, Int)>) -> Option<Vec<u8>> {
     let mut lines = lines.clone();
     for ((row, at), value) in changed {
         lines[row][at] = value.to_string().into_bytes();
@@ -93,7 +93,7 @@ fn cut_counted(search: &mut TextSearch) {
     let ways = [Rows(1), Columns, LinesOnly(1), LastLines, Rows(2), Blocks(2), Blocks(3)];
     for nth in 0..MOST_COUNTS {
         let (best, most) = (search.best.clone(), search.best.text.len() as Int);
-        let may_count = |&((row, at), value): &(Place, Int)| {
+        let may_count = |&((row, at), value): &(TokenAt, Int)| {
             let line = &best.parsed[row];
             (1..most).contains(&value)
                 && (line.len() <= 4 || at == 0 && value + 1 == line.len() as Int)
@@ -111,7 +111,7 @@ fn cut_counted(search: &mut TextSearch) {
 
 fn cut(
     lines: &Lines,
-    (row, at): Place,
+    (row, at): TokenAt,
     (rows, columns): (Cut, Cut),
     counted: Counted,
 ) -> Option<Vec<u8>> {
@@ -150,7 +150,7 @@ fn cut(
 fn lower_numbers(search: &mut TextSearch) {
     for floor in [0, 1] {
         // The first number is nearly always a count, which would spoil every run that it is in.
-        let above = |lines: &Lines| -> Vec<Place> {
+        let above = |lines: &Lines| -> Vec<TokenAt> {
             numbers(lines)
                 .skip(1)
                 .filter(|found| found.1.abs() > floor)
@@ -175,9 +175,9 @@ fn lower_numbers(search: &mut TextSearch) {
 
 /// Turns the characters of words into the simplest one that the input has.
 fn simplify_words(search: &mut TextSearch) {
-    let characters = |lines: &Lines| -> Vec<(Place, usize, u8)> {
+    let characters = |lines: &Lines| -> Vec<(TokenAt, usize, u8)> {
         let words = places(lines).filter(|(_, token)| number(token).is_none());
-        let spell = |(place, word): (Place, &Token)| {
+        let spell = |(place, word): (TokenAt, &Token)| {
             word.iter().enumerate().map(|(at, &byte)| (place, at, byte)).collect::<Vec<_>>()
         };
         words.flat_map(spell).collect()

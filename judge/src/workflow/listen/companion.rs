@@ -7,9 +7,9 @@ use serde::Deserialize;
 use toml::Table;
 
 use crate::{
-    document::Document,
     problem::plain_file_name,
     text,
+    toml_file::TomlFile,
     workflow::scaffold::{self, Files},
 };
 
@@ -93,7 +93,7 @@ impl Posted {
     }
 
     fn is_in(&self, folder: &Path) -> bool {
-        let settings = Document::read(folder.join("problem.toml"))
+        let settings = TomlFile::read(folder.join("problem.toml"))
             .and_then(|document| document.parse::<Table>());
         settings.is_ok_and(|settings| {
             settings

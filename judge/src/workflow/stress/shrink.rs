@@ -1,19 +1,23 @@
 //! Makes a failing input smaller, keeping it valid and keeping its verdict.
 
 use std::{
-    sync::atomic::{AtomicUsize, Ordering},
+    sync::Mutex,
     time::{Duration, Instant},
 };
 
 use anyhow::Result;
 
-use super::probe::{Bench, Failure, Probed};
+use super::{
+    context::{Failure, Probed, StressContext, Unanswered},
+    reach::{Scale, Trials},
+};
 use crate::{
-    engine::{Contestant, Engine, survive},
-    model::{Bytes, CaseResult, Limits, Verdict},
-    run::{Data, sealed},
-    sandbox::Cancelled,
+    cancel::split_cancelled,
+    engine::{BuiltSolution, Worker},
+    model::{Bytes, Limits, Verdict},
+    run::OpenCase,
     spec::{self, Probe},
+    sync::locked,
 };
 
 const BUDGET: Duration = Duration::from_secs(20);
@@ -23,140 +27,140 @@ const BUDGET_FOR_TLE: Duration = Duration::from_secs(1);
 /// An endless loop shows just as well under a limit this short.
 const SHORT_LIMIT: Duration = Duration::from_millis(40);
 
-/// An interruption ends the shrinking but keeps what it had reached.
-pub fn shrink(
-    engine: &Engine,
-    bench: &Bench<'_>,
-    found: Failure,
-    notes: &mut Vec<String>,
-) -> Result<Failure> {
-    let mut failure = if !bench.validation.checks_anything() {
-        notes.push("the input was not shrunk: with no input spec and no validator, a smaller one might not be valid".to_owned());
-        found
-    } else if found.result.verdict == Verdict::Tle {
-        shrink_timeout(engine, bench, found, notes)?
-    } else {
-        let (smaller, finished) = search(engine, bench, &bench.solution, &found, BUDGET)?;
-        notes.extend(
-            (!finished)
-                .then(|| "shrinking was cut short, so a smaller input may fail too".to_owned()),
-        );
-        smaller.unwrap_or(found)
-    };
-
-    let data = Data {
-        input: sealed(&failure.input)?,
-        answer: Some(sealed(failure.answer.as_deref().unwrap_or_default())?),
-    };
-    match engine.worker().explain(
-        &bench.solution,
-        &bench.case,
-        &data,
-        &mut failure.result,
-        failure.has_unplaced_crash,
-    ) {
-        Err(error) if !error.is::<Cancelled>() => Err(error),
-        _ => Ok(failure),
-    }
-}
-
-/// Shrinks under a short limit, and keeps the result if it is TLE under the real one too.
-fn shrink_timeout(
-    engine: &Engine,
-    bench: &Bench<'_>,
-    found: Failure,
-    notes: &mut Vec<String>,
-) -> Result<Failure> {
-    let Contestant { problem, order, program, limits } = &bench.solution;
-    let limits = Limits { time: SHORT_LIMIT.max(limits.time / 20).min(limits.time), ..*limits };
-    let hurried = Contestant { problem, order: order.clone(), program: program.clone(), limits };
-    // A small input cannot be slow by its size, so its search is worth seeing through.
-    let budget = if found.input.len() < 4096 { BUDGET / 2 } else { BUDGET_FOR_TLE };
-    let (smaller, finished) = search(engine, bench, &hurried, &found, budget)?;
-    if finished && smaller.is_none() {
-        return Ok(found);
-    }
-    match smaller.map(|smaller| bench.probe(&mut engine.worker(), smaller.input, None, &|| false)) {
-        Some(Ok(Probed::Failed(confirmed))) if confirmed.result.verdict == Verdict::Tle => {
-            Ok(*confirmed)
-        }
-        _ => {
-            notes.push(
-                "the input was not shrunk: the smaller ones tried were within the time limit"
-                    .to_owned(),
-            );
-            Ok(found)
-        }
-    }
-}
-
-/// The smallest failure found, if any was smaller, and whether the search came to its end.
-fn search(
-    engine: &Engine,
-    bench: &Bench<'_>,
-    solution: &Contestant<'_>,
-    found: &Failure,
-    budget: Duration,
-) -> Result<(Option<Failure>, bool)> {
-    let (began, verdict) = (Instant::now(), found.result.verdict);
-    let (mut best, mut finished) = (None::<Failure>, true);
-    let mut oracle = |candidates: &[Vec<u8>]| {
-        if began.elapsed() > budget {
-            finished = false;
-            return Ok(Probe::Stop);
-        }
-        let size = best.as_ref().unwrap_or(found).input.len();
-        engine.announce(&format!("found {verdict}; shrinking, now {}", Bytes(size as u64)));
-        let (index, failure) = match first_to_fail(engine, bench, solution, verdict, candidates) {
-            Ok(Some(failed)) => failed,
-            Ok(None) => return Ok(Probe::AllPass),
-            Err(error) if error.is::<Cancelled>() => {
-                finished = false;
-                return Ok(Probe::Stop);
-            }
-            Err(error) => return Err(error),
+impl StressContext<'_> {
+    /// None if it turns out that the brute force, and not the solution, was wrong. An interruption
+    /// ends the shrinking but keeps what it had reached.
+    pub fn shrink(
+        &self,
+        worker: Worker<'_>,
+        found: &Failure,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Failure>> {
+        let trials = Mutex::default();
+        let (smaller, note) = if !worker.can_validate(self.problem)? {
+            (
+                None,
+                Some(
+                    "the input was not shrunk: with no input spec and no validator, a smaller one might not be valid",
+                ),
+            )
+        } else if found.is_wrong_output()
+            && self.reference.is_none()
+            && self.solution.judge.compares()
+        {
+            (None, Some("the input was not shrunk: there is no reference to answer a smaller one"))
+        } else if found.result.verdict == Verdict::Tle {
+            self.shrink_timeout(worker, found)?
+        } else {
+            let (smaller, finished) =
+                self.search(worker, &self.solution, found, BUDGET, &trials)?;
+            (
+                smaller,
+                (!finished).then_some("shrinking was cut short, so a smaller input may fail too"),
+            )
         };
-        best = Some(failure);
-        Ok(Probe::Fails(index))
-    };
-    let smallest = match &bench.prepared.problem.spec {
-        Some(spec) => spec.shrink(&found.input, &mut oracle)?,
-        None => spec::shrink_text(&found.input, &mut oracle)?,
-    };
-    Ok((best.filter(|best| best.input == smallest), finished))
-}
+        let failure = smaller.unwrap_or_else(|| found.clone());
+        if locked(&self.reach).rules_out(Scale::of(&failure.input), &locked(&trials)) {
+            return Ok(None);
+        }
+        notes.extend(note.map(str::to_owned));
+        Ok(Some(failure))
+    }
 
-/// Tries the candidates side by side, and returns the first in their order that keeps the verdict.
-fn first_to_fail(
-    engine: &Engine,
-    bench: &Bench<'_>,
-    solution: &Contestant<'_>,
-    verdict: Verdict,
-    candidates: &[Vec<u8>],
-) -> Result<Option<(usize, Failure)>> {
-    let first = AtomicUsize::new(usize::MAX);
-    let numbered: Vec<_> = candidates.iter().enumerate().collect();
-    let failures = engine.map(&numbered, |worker, &(index, candidate)| {
-        let is_late = || index > first.load(Ordering::Relaxed);
+    /// Shrinks under a short limit, and keeps the result if it is TLE under the real one too.
+    fn shrink_timeout(
+        &self,
+        worker: Worker<'_>,
+        found: &Failure,
+    ) -> Result<(Option<Failure>, Option<&'static str>)> {
+        let limits = self.solution.limits;
+        let limits = Limits { time: SHORT_LIMIT.max(limits.time / 20).min(limits.time), ..limits };
+        let hurried = BuiltSolution { limits, ..self.solution.clone() };
+        // A small input cannot be slow by its size, so its search is worth seeing through.
+        let budget = if found.input.len() < 4096 { BUDGET / 2 } else { BUDGET_FOR_TLE };
+        let (smaller, finished) =
+            self.search(worker, &hurried, found, budget, &Mutex::default())?;
+        Ok(
+            match smaller
+                .map(|it| self.probe(worker, &self.solution, &it.input, Scale::of(&it.input), None))
+            {
+                None if finished => (None, None),
+                Some(Ok(Probed::Failed(again))) if again.result.verdict == Verdict::Tle => {
+                    (Some(*again), None)
+                }
+                _ => (
+                    None,
+                    Some(
+                        "the input was not shrunk: the smaller ones tried were within the time limit",
+                    ),
+                ),
+            },
+        )
+    }
+
+    /// The smallest failure found, if any was smaller, and whether the search came to its end.
+    fn search(
+        &self,
+        worker: Worker<'_>,
+        solution: &BuiltSolution<'_>,
+        found: &Failure,
+        budget: Duration,
+        trials: &Mutex<Trials>,
+    ) -> Result<(Option<Failure>, bool)> {
+        let (began, mut best, mut finished) = (Instant::now(), None::<Failure>, true);
+        let mut oracle = |candidates: &[Vec<u8>]| {
+            let so_far = best.as_ref().unwrap_or(found);
+            let size = Bytes(so_far.input.len() as u64);
+            worker.announce(&format!("found {}; shrinking, now {size}", found.result.verdict));
+            let tried = (began.elapsed() < budget).then(|| {
+                worker.first_in_order(candidates.len(), |worker, at| {
+                    self.try_smaller(worker, solution, so_far, &candidates[at], trials)
+                })
+            });
+            finished = matches!(tried, Some(Ok(_)));
+            Ok(match tried.and_then(|it| split_cancelled(it).ok()).transpose()? {
+                None => Probe::Stop,
+                Some(None) => Probe::AllPass,
+                Some(Some((index, failure))) => {
+                    best = Some(failure);
+                    Probe::Fails(index)
+                }
+            })
+        };
+        let smallest =
+            match self.problem.spec.as_ref().filter(|it| it.validate(&found.input).is_ok()) {
+                Some(spec) => spec.shrink(&found.input, &mut oracle)?,
+                None => spec::shrink_text(&found.input, &mut oracle)?,
+            };
+        Ok((best.filter(|best| best.input == smallest), finished))
+    }
+
+    fn try_smaller(
+        &self,
+        worker: Worker<'_>,
+        solution: &BuiltSolution<'_>,
+        so_far: &Failure,
+        candidate: &[u8],
+        trials: &Mutex<Trials>,
+    ) -> Result<Option<Failure>> {
+        let (scale, verdict) = (Scale::of(candidate), so_far.result.verdict);
+        let patience = locked(&self.reach).least_patience(scale).max(so_far.reference_time * 3);
+        let patience = so_far.is_wrong_output().then_some(patience);
         // An input that is not valid could keep either program busy until its limit.
-        if is_late()
-            || bench.validation.objection(worker, &bench.case, &sealed(candidate)?)?.is_some()
+        if locked(trials).is_hopeless(scale)
+            || worker
+                .validate(self.problem, &OpenCase::unanswered(&self.case, candidate)?)?
+                .is_some()
         {
             return Ok(None);
         }
+        // A candidate that the reference fails on is no use, but spoils nothing.
+        let probed = split_cancelled(self.probe(worker, solution, candidate, scale, patience))?;
+        locked(trials).record(scale, matches!(probed, Ok(Probed::Unanswered(Unanswered::TooSlow))));
+        let Ok(Probed::Failed(failure)) = probed else { return Ok(None) };
         // A near miss might pass on the next run.
-        let keeps_verdict = |result: &CaseResult| {
-            result.verdict == verdict && (verdict != Verdict::Tle || result.killed)
-        };
-        match bench.probe(worker, candidate.clone(), Some(solution), &is_late) {
-            Ok(Probed::Failed(failure)) if keeps_verdict(&failure.result) => {
-                first.fetch_min(index, Ordering::Relaxed);
-                Ok(Some((index, *failure)))
-            }
-            _ if is_late() => Ok(None),
-            // A candidate that the reference fails on is no use, but spoils nothing.
-            other => survive(other).map(|_| None),
-        }
-    })?;
-    Ok(failures.into_iter().flatten().next())
+        let result = &failure.result;
+        Ok((result.verdict == verdict && (verdict != Verdict::Tle || result.killed))
+            .then_some(*failure))
+    }
 }

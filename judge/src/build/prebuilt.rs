@@ -1,0 +1,133 @@
+//! Programs that have no language: executables, and folders with their own `build` and `run` scripts.
+
+use std::{env, fs::File, io::Read, path::Path, sync::Arc};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+
+use super::{
+    BuildContext, Builder, CompileError, Program,
+    compile::reword,
+    path_map::PathMap,
+    program::content_of,
+    snapshot::{Snapshot, files_under, make_executable, real},
+    step::{Step, environment},
+};
+use crate::{
+    cache::{Key, Stamp},
+    language::Unavailable,
+    problem::Source,
+    sandbox::SYSTEM_PATH,
+};
+
+/// ELF, Mach-O, a Mach-O for several processors, and a script.
+const EXECUTABLE_STARTS: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"#!"];
+
+#[derive(Serialize)]
+struct Executable {
+    content: Key,
+}
+
+#[derive(Serialize)]
+struct Scripted {
+    files: Key,
+    tools: Vec<Option<Stamp>>,
+    confined: bool,
+}
+
+pub fn is_scripted(source: &Source) -> bool {
+    source.scripted && ["build", "run"].iter().any(|script| source.path.join(script).is_file())
+}
+
+impl Builder {
+    /// The copy keeps the program the same for the whole run, and its folder out of reach.
+    pub(super) fn adopt_executable(&self, source: &Source) -> Result<Program> {
+        check_executable(&source.path)?;
+        let mut snapshot = Snapshot::default();
+        snapshot.insert_verbatim("main".into(), &source.path)?;
+        let content = snapshot.key();
+        let entry = self.cache.entry(Key::of(&Executable { content }))?;
+        entry.fill(|folder| Ok((snapshot.write_to(folder)?, Vec::new())))?;
+        let executable = entry.folder().join("main");
+        Ok(Program::standalone(&source.path, &entry, executable, content))
+    }
+
+    pub(super) fn build_by_script(
+        &self,
+        source: &Source,
+        context: &mut BuildContext<'_>,
+    ) -> Result<Program> {
+        let (mut snapshot, project) = (Snapshot::default(), real(&source.project)?);
+        for file in files_under(&source.path)
+            .filter(|file| real(file).is_ok_and(|it| it.starts_with(&project)))
+        {
+            snapshot.insert_verbatim(file.strip_prefix(&source.path)?.to_owned(), &file)?;
+        }
+        // A script may call any compiler, so it gets all that are installed.
+        let languages = self.languages(None)?;
+        let tools: Vec<_> =
+            languages.all().iter().flat_map(|it| self.toolchains(it).unwrap_or_default()).collect();
+        let stamps: Vec<_> = tools.iter().map(|tool| tool.stamp).collect();
+
+        let entry = self.cache.entry(Key::of(&Scripted {
+            files: snapshot.key(),
+            tools: stamps,
+            confined: self.confined,
+        }))?;
+        let run = entry.folder().join("run");
+        let content = entry.fill(|folder| {
+            snapshot.write_to(folder)?;
+            if folder.join("build").is_file() {
+                (context.announce)();
+                // Through a shell, which also runs a script that has no `#!` line.
+                let step = Step::new(
+                    ["/bin/sh", "-c", "./build"].map(Into::into).to_vec(),
+                    &tools,
+                    folder,
+                );
+                step.run(context.launcher.get()?, context.cancel)
+                    .map_err(|error| reword(error, &PathMap::default(), &snapshot))?;
+            }
+            make_executable(&run)
+                .map_err(|_| CompileError("`build` left no `run` to start".to_owned()))?;
+            Ok((content_of(folder)?, Vec::new()))
+        })?;
+        check_executable(&run)?;
+
+        let mut program = Program::standalone(&source.path, &entry, run, content);
+        program.environment = environment(&tools);
+        Arc::make_mut(&mut program.access)
+            .read
+            .extend(tools.iter().flat_map(|tool| tool.read.clone()));
+        Ok(program)
+    }
+}
+
+fn check_executable(path: &Path) -> Result<()> {
+    let mut start = Vec::new();
+    (File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    if !EXECUTABLE_STARTS.iter().any(|magic| start.starts_with(magic)) {
+        let kind = path
+            .extension()
+            .map_or(path.display().to_string(), |it| format!("`.{}`", it.display()));
+        return Err(Unavailable(format!(
+            "{kind} is not a known language or an executable; the config file can add a language"
+        ))
+        .into());
+    }
+    let start = String::from_utf8_lossy(&start);
+    let line =
+        start.strip_prefix("#!").and_then(|script| script.lines().next()).unwrap_or_default();
+    let is_installed =
+        |name: &str| env::split_paths(SYSTEM_PATH).any(|folder| folder.join(name).is_file());
+    // `/usr/bin/env` is only the way to the interpreter that follows it.
+    let mut words =
+        line.split_whitespace().filter(|word| !word.ends_with("/env") && !word.starts_with('-'));
+    match words.next() {
+        Some(interpreter) if !is_installed(interpreter) => {
+            Err(Unavailable(format!("{} needs `{interpreter}`; install it", path.display())).into())
+        }
+        _ => Ok(()),
+    }
+}

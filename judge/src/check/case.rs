@@ -1,0 +1,107 @@
+//! Judges one program on one case.
+
+use std::fs::File;
+
+use anyhow::{Context, Result};
+
+use super::{BuiltHelper, Decision, Judged, crash, usage::failure_of_run};
+use crate::{
+    cancel::Cancel,
+    compare,
+    model::Verdict,
+    problem::{Case, Problem},
+    run::{Invocation, OpenCase, Runner, open_to_compare, sealed_copy},
+};
+
+/// All that a problem judges by, built.
+#[derive(Clone)]
+pub struct CaseJudge<'p> {
+    pub problem: &'p Problem,
+    pub method: Method,
+    /// All must accept. With none, a batch problem's output is compared with the answer.
+    pub checkers: Vec<BuiltHelper>,
+}
+
+#[derive(Clone)]
+pub enum Method {
+    /// The solution reads the input and prints an output.
+    Batch,
+    /// The solution talks with this interactor.
+    Interactive(BuiltHelper),
+}
+
+impl CaseJudge<'_> {
+    /// Whether outputs go to the built-in comparison, and not to a program.
+    pub fn compares(&self) -> bool {
+        matches!(self.method, Method::Batch) && self.checkers.is_empty()
+    }
+
+    fn rules(&self, case: &Case) -> compare::Rules {
+        case.compare.unwrap_or(self.problem.compare)
+    }
+
+    pub fn open<'c>(&self, case: &'c Case) -> Result<OpenCase<'c>> {
+        let raw = self.problem.raw_data;
+        let open_answer = |path| match self.compares() {
+            true => open_to_compare(path, raw, self.rules(case).layout),
+            false => sealed_copy(path, raw),
+        };
+        let answer = case.answer.as_deref().map(open_answer).transpose()?;
+        Ok(OpenCase { case, input: sealed_copy(&case.input, raw)?, answer })
+    }
+
+    pub fn judge(
+        &self,
+        runner: &mut Runner,
+        solution: &Invocation<'_>,
+        case: &OpenCase<'_>,
+        cancel: Cancel<'_>,
+    ) -> Result<Judged> {
+        let (decision, usage) = match &self.method {
+            Method::Interactive(interactor) => {
+                self.interact(runner, solution, interactor, case, cancel)?
+            }
+            Method::Batch => {
+                let ran = runner.run(solution, Some(&case.input), cancel)?;
+                let decision = match failure_of_run(&ran, solution) {
+                    Some(failure) => failure,
+                    None => self.check(runner, case, &ran.output, cancel)?.showing(&ran.output)?,
+                };
+                (decision, ran.usage)
+            }
+        };
+        Judged::new(decision, usage, solution, case)
+    }
+
+    /// Decides on an output alone.
+    pub fn check(
+        &self,
+        runner: &mut Runner,
+        OpenCase { case, input, answer }: &OpenCase<'_>,
+        output: &File,
+        cancel: Cancel<'_>,
+    ) -> Result<Decision> {
+        let Some(answer) = answer else {
+            return Ok(Decision::new(Verdict::Na, "there is no answer to compare with"));
+        };
+        let mut decision = Decision::new(Verdict::Ac, "");
+        if self.compares()
+            && let Some(mismatch) = compare::compare(&self.rules(case), answer, output)
+                .with_context(|| format!("cannot read the answer of {}", case.name))?
+        {
+            decision = Decision::new(mismatch.verdict, mismatch.message).with_hint(mismatch.hint);
+            decision.detail.diff = Some(mismatch.diff);
+        }
+        for checker in &self.checkers {
+            let (mut said, usage) = checker.check(runner, case, [input, answer, output], cancel)?;
+            if said.verdict == Verdict::Je {
+                said.detail.stderr = crash::stderr_excerpt(&usage, &checker.program);
+            }
+            if said.verdict != Verdict::Ac {
+                return Ok(said);
+            }
+            decision = Decision { credit: said.credit.or(decision.credit), ..said };
+        }
+        Ok(decision)
+    }
+}

@@ -1,0 +1,73 @@
+//! The verdict of a solution that talks with an interactor.
+
+use anyhow::Result;
+
+use super::{BuiltHelper, CaseJudge, Decision, crash, protocol::INTERACTOR_OUTPUT, usage::failure};
+use crate::{
+    cancel::Cancel,
+    model::Verdict,
+    run::{FirstToFail, Invocation, OpenCase, Runner, left_behind, sealed},
+    sandbox::{Breach, Usage},
+};
+
+const FLUSH: &str =
+    "flush the output after each line, and check that every line ends with a newline";
+const READ_REPLIES: &str =
+    "after each line, flush the output and read the reply before writing the next";
+
+impl CaseJudge<'_> {
+    /// The interactor's rejection stands only if it came first. Otherwise the solution's own failure
+    /// does, even one after the dialogue was over.
+    pub(super) fn interact(
+        &self,
+        runner: &mut Runner,
+        solution: &Invocation<'_>,
+        interactor: &BuiltHelper,
+        open @ OpenCase { case, input, answer }: &OpenCase<'_>,
+        cancel: Cancel<'_>,
+    ) -> Result<(Decision, Usage)> {
+        let answer = answer.as_ref().map_or_else(|| sealed(&[]), |it| Ok(it.try_clone()?))?;
+        let invocation = interactor.as_interactor(case, input, &answer, solution.limits);
+        let ran =
+            runner.interact(solution, &invocation, &|usage| interactor.accepts(usage), cancel)?;
+        let feedback = runner.second.get()?.scratch();
+        let as_run = BuiltHelper { limits: invocation.limits, ..interactor.clone() };
+        let mut said = as_run.decide("interactor", &ran.interactor, "", feedback, case)?;
+        if said.verdict == Verdict::Je {
+            said.detail.stderr = crash::stderr_excerpt(&ran.interactor, &interactor.program);
+        }
+
+        let deadlock = |cause, hint| {
+            Decision::new(Verdict::Tle, format!("deadlock: {cause}")).with_hint(Some(hint))
+        };
+        let mut decision =
+            match (ran.first_to_fail, failure(&ran.solution, solution.limits, solution.program)) {
+                (Some(FirstToFail::Interactor), _) => said,
+                (Some(FirstToFail::DeadlockReading), _) => {
+                    deadlock("both sides are waiting to read", FLUSH)
+                }
+                (Some(FirstToFail::DeadlockWriting), _) => {
+                    deadlock("both sides are writing, and neither reads", READ_REPLIES)
+                }
+                (_, Some(own)) => {
+                    own.with_hint((ran.solution.breach == Some(Breach::Wall)).then_some(FLUSH))
+                }
+                _ if said.verdict != Verdict::Ac || self.checkers.is_empty() => said,
+                _ => {
+                    let written = left_behind(&feedback.join(INTERACTOR_OUTPUT))?;
+                    let case = open.with_answer(&answer)?;
+                    let checked = self.check(
+                        runner,
+                        &case,
+                        &written.map_or_else(|| sealed(&[]), Ok)?,
+                        cancel,
+                    )?;
+                    Decision { credit: checked.credit.or(said.credit), ..checked }
+                }
+            };
+        decision.detail.dialogue = ran.dialogue;
+        // Its figures are final if the judge only ended it because the interactor had.
+        let killed = ran.solution.killed && ran.first_to_fail != Some(FirstToFail::Interactor);
+        Ok((decision, Usage { killed, ..ran.solution }))
+    }
+}

@@ -1,0 +1,152 @@
+//! Remembers results by the content of all that decides them.
+
+use std::{collections::HashMap, ffi::OsStr};
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::{
+    cache::{Key, Stamp},
+    check::{BuiltHelper, CaseJudge, Method},
+    compare,
+    engine::{BuiltSolution, Engine},
+    model::{CaseResult, Limits, Verdict},
+    problem::{Case, Problem, Protocol},
+    sandbox::own_executable,
+};
+
+/// A case's content, whatever its name.
+#[derive(Clone, PartialEq)]
+pub struct Fingerprint {
+    pub key: Key,
+    stamps: Vec<Option<Stamp>>,
+}
+
+impl Fingerprint {
+    pub fn of(case: &Case) -> Result<Self> {
+        #[derive(Serialize)]
+        struct Content<'a> {
+            files: Vec<Key>,
+            has_answer: bool,
+            copied_names: Vec<Option<&'a OsStr>>,
+            compare: Option<compare::Rules>,
+            args: [&'a [String]; 3],
+            full_points: Option<f64>,
+        }
+        let stamps = stamps(case);
+        let key = Key::of(&Content {
+            files: case.paths().map(Key::of_file).collect::<Result<_>>()?,
+            has_answer: case.answer.is_some(),
+            copied_names: case.files.iter().map(|file| file.file_name()).collect(),
+            compare: case.compare,
+            args: [&case.checker_args, &case.solution_args, &case.validator_args],
+            full_points: case.full_points,
+        });
+        Ok(Self { key, stamps })
+    }
+
+    /// False if a file was saved since it was hashed, so that a result belongs to neither content.
+    pub fn still_fits(&self, case: &Case) -> bool {
+        self.stamps == stamps(case)
+    }
+}
+
+fn stamps(case: &Case) -> Vec<Option<Stamp>> {
+    case.paths().map(Stamp::of).collect()
+}
+
+/// Covers all that turns an output into a verdict.
+pub fn judge_key(CaseJudge { problem, method, checkers }: &CaseJudge<'_>) -> Key {
+    #[derive(Serialize)]
+    struct Judge<'a> {
+        /// The judge's own file, since two builds may share a version number.
+        executable: Option<Stamp>,
+        compare: compare::Rules,
+        checkers: Vec<(Key, Protocol, Limits)>,
+        interactor: Option<(Key, Protocol, Limits)>,
+        input_file: &'a Option<String>,
+        output_file: &'a Option<String>,
+        raw_data: bool,
+    }
+    let Problem { compare, input_file, output_file, raw_data, .. } = problem;
+    Key::of(&Judge {
+        executable: own_executable().ok().and_then(|path| Stamp::of(&path)),
+        compare: *compare,
+        checkers: checkers.iter().map(BuiltHelper::identity).collect(),
+        interactor: match method {
+            Method::Batch => None,
+            Method::Interactive(interactor) => Some(interactor.identity()),
+        },
+        input_file,
+        output_file,
+        raw_data: *raw_data,
+    })
+}
+
+/// One solution's results from earlier runs, by [`Fingerprint::key`].
+pub(super) struct CachedResults {
+    key: Key,
+    results: HashMap<Key, CaseResult>,
+}
+
+impl CachedResults {
+    pub fn recall(
+        engine: &Engine,
+        BuiltSolution { judge, program, limits, .. }: &BuiltSolution<'_>,
+    ) -> Self {
+        #[derive(Serialize)]
+        struct Results<'a> {
+            program: Key,
+            limits: Limits,
+            judge: Key,
+            confined: bool,
+            /// Evidence holds the program's name, and each problem gets a record of its own.
+            names: [&'a str; 2],
+        }
+        let key = Key::of(&Results {
+            program: program.identity,
+            limits: *limits,
+            judge: judge_key(judge),
+            confined: engine.pool.confined,
+            names: [&program.name, &judge.problem.name],
+        });
+        Self { key, results: engine.results.recall(key).unwrap_or_default() }
+    }
+
+    pub fn get(&self, case: &Case, fingerprint: &Fingerprint) -> Option<CaseResult> {
+        let result = self.results.get(&fingerprint.key)?;
+        Some(CaseResult { name: case.name.clone(), cached: true, ..result.clone() })
+    }
+
+    /// Adds the fresh results that another run would repeat.
+    pub fn remember(
+        mut self,
+        engine: &Engine,
+        limits: Limits,
+        results: Vec<(Key, &CaseResult)>,
+    ) -> Result<()> {
+        let settled = results.iter().filter(|(_, result)| is_settled(result, limits));
+        if settled.clone().all(|(_, result)| result.cached) {
+            return Ok(());
+        }
+        // Results for cases that are gone are kept only while they are few.
+        if self.results.len() > 2 * results.len() + 1000 {
+            self.results.clear();
+        }
+        self.results.extend(settled.map(|&(key, result)| (key, result.clone())));
+        engine.results.remember(self.key, &self.results)
+    }
+}
+
+/// Whether a result is far enough from every limit to be trusted without running it again.
+fn is_settled(result: &CaseResult, limits: Limits) -> bool {
+    let time = result.cpu_ms / 1000.0 / limits.time.as_secs_f64();
+    let wall = result.wall_ms / 1000.0 / limits.wall().as_secs_f64();
+    let memory = result.memory_kib as f64 / limits.memory.in_kib() as f64;
+    match result.verdict {
+        Verdict::Je | Verdict::Na => false,
+        Verdict::Tle => result.killed && time >= 1.5,
+        Verdict::Mle => time < 0.5 && (result.killed || !(0.8..1.2).contains(&memory)),
+        _ => time < 0.5 && wall < 0.5 && memory < 0.8,
+    }
+}

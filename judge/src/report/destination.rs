@@ -1,0 +1,146 @@
+//! Where a report is written.
+
+use std::{
+    fmt::Write as _,
+    fs::File,
+    io::{self, BufWriter, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result};
+use serde::Serialize;
+use serde_json::{Serializer, ser::Formatter};
+
+use super::escape::replace_command_brackets;
+use crate::atomic_file::draft_beside;
+
+/// A place that was found writable before the work began.
+pub struct Destination {
+    name: PathBuf,
+    place: Sink,
+}
+
+enum Sink {
+    Stdout,
+    /// A device, a FIFO or an inherited descriptor, which must not be replaced.
+    Stream(File),
+    /// Replaced in one step, so that it never holds part of a report.
+    File(PathBuf),
+}
+
+impl Destination {
+    /// `-` is stdout. An existing file stays as it is until `write` succeeds.
+    pub fn create(path: &Path) -> Result<Self> {
+        let place = Sink::open(path).with_context(|| cannot_write(path))?;
+        Ok(Self { name: path.to_owned(), place })
+    }
+
+    /// Whether a report written to `path` needs stdout to itself.
+    pub fn is_stdout(path: &Path) -> bool {
+        ["-", "/dev/stdout", "/dev/fd/1"].iter().any(|name| path == Path::new(name))
+    }
+
+    pub fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+        let buffered = |output: &mut dyn Write| {
+            let mut output = BufWriter::with_capacity(1 << 16, output);
+            write(&mut output).and_then(|()| output.flush())
+        };
+        match &mut self.place {
+            Sink::Stdout => ignore_closed_pipe(buffered(&mut io::stdout().lock())),
+            Sink::Stream(stream) => ignore_closed_pipe(buffered(stream)),
+            Sink::File(path) => draft_beside(path).and_then(|mut draft| {
+                buffered(draft.as_file_mut())?;
+                if let Ok(old) = path.metadata() {
+                    draft.as_file().set_permissions(old.permissions())?;
+                }
+                draft.persist(path).map(drop).map_err(|failure| failure.error)
+            }),
+        }
+        .with_context(|| cannot_write(&self.name))
+    }
+
+    /// Writes one line of JSON that is also safe in a terminal and a CI log.
+    pub fn write_json(&mut self, value: &impl Serialize) -> Result<()> {
+        self.write(|output| {
+            value.serialize(&mut Serializer::with_formatter(&mut *output, InertJson))?;
+            output.write_all(b"\n")
+        })
+    }
+}
+
+impl Sink {
+    fn open(path: &Path) -> io::Result<Self> {
+        if Destination::is_stdout(path) {
+            return Ok(Self::Stdout);
+        }
+        let path = match File::options().append(true).open(path) {
+            Ok(file) => {
+                let is_descriptor =
+                    ["/dev/stderr", "/dev/fd", "/proc"].iter().any(|it| path.starts_with(it));
+                if is_descriptor || !file.metadata()?.is_file() {
+                    return Ok(Self::Stream(file));
+                }
+                let real = path.canonicalize()?;
+                if !could_be_a_report(&real)? {
+                    return Err(io::Error::other(
+                        "that file exists and is not a report; name another",
+                    ));
+                }
+                real
+            }
+            Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+            Err(error) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(error),
+            Err(_) => std::path::absolute(path)?,
+        };
+        draft_beside(&path)?;
+        Ok(Self::File(path))
+    }
+}
+
+/// In `judge run --html a.py`, the file's name was forgotten, and `a.py` is somebody's work.
+fn could_be_a_report(path: &Path) -> io::Result<bool> {
+    let mut start = Vec::new();
+    File::open(path)?.take(16).read_to_end(&mut start)?;
+    let is_named_so = path
+        .extension()
+        .is_some_and(|it| ["json", "xml", "html", "htm"].iter().any(|known| it == *known));
+    let starts = [&b"{\"version\""[..], b"<?xml", b"<!doctype"];
+    Ok(is_named_so
+        || start.is_empty()
+        || starts.iter().any(|known| start.to_ascii_lowercase().starts_with(known)))
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write the report {}", path.display())
+}
+
+/// A reader such as `head` may leave early; that says nothing about the solutions.
+pub(super) fn ignore_closed_pipe(result: io::Result<()>) -> io::Result<()> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Escapes more than JSON demands, which leaves the values as they were.
+struct InertJson;
+
+impl Formatter for InertJson {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        writer: &mut W,
+        fragment: &str,
+    ) -> io::Result<()> {
+        if !fragment.contains(|character: char| character == '#' || character.is_control()) {
+            return writer.write_all(fragment.as_bytes());
+        }
+        let mut escaped = String::new();
+        for character in fragment.chars() {
+            let _ = match character.is_control() {
+                true => write!(escaped, "\\u{:04X}", character as u32),
+                false => escaped.write_char(character),
+            };
+        }
+        writer.write_all(replace_command_brackets(escaped, r"\u005B").as_bytes())
+    }
+}

@@ -1,0 +1,228 @@
+//! Works out what to judge from what the user typed.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::{
+    language::Languages,
+    locate,
+    model::{Bytes, Label},
+    paths::{is_hidden, plain},
+    problem::{self, Problem, Source},
+};
+
+/// Limits from the command line, which replace a problem's own.
+#[derive(Clone, Copy, Default)]
+pub struct Overrides {
+    pub time: Option<Duration>,
+    pub memory: Option<Bytes>,
+}
+
+impl Overrides {
+    pub fn apply(self, mut problem: Problem) -> Problem {
+        problem.limits.time = self.time.unwrap_or(problem.limits.time);
+        problem.limits.memory = self.memory.unwrap_or(problem.limits.memory);
+        problem.derived_time_limit.take_if(|_| self.time.is_some());
+        problem
+    }
+}
+
+/// One problem with the solutions to judge on it.
+pub struct Target {
+    /// Unique among the targets.
+    pub name: String,
+    pub root: PathBuf,
+    /// An error spoils only this target.
+    pub problem: Result<Problem>,
+    pub solutions: Vec<NamedSolution>,
+}
+
+pub struct NamedSolution {
+    pub name: String,
+    pub source: Source,
+    pub label: Option<Label>,
+}
+
+pub fn load(root: &Path, overrides: Overrides) -> Result<Problem> {
+    Ok(overrides.apply(locate::load(root)?))
+}
+
+/// Each problem's folder with the solutions named for it, from `[PROBLEM] [SOLUTION]...`.
+pub fn interpret(arguments: &[PathBuf]) -> Result<Vec<(PathBuf, Vec<PathBuf>)>> {
+    let alone = |roots: Vec<PathBuf>| roots.into_iter().map(|root| (root, Vec::new())).collect();
+    let Some((first, rest)) = arguments.split_first() else {
+        return Ok(alone(locate::find_here()?));
+    };
+    let is_other_folder = first.is_dir() && !problem::is_problem(first);
+    if is_other_folder && rest.is_empty() {
+        let roots = locate::discover(first)?;
+        if !roots.is_empty() {
+            return Ok(alone(roots));
+        }
+    }
+    let is_solution = first.is_file()
+        || is_other_folder && rest.is_empty() && locate::find_for_solution(first).is_ok();
+    if !is_solution {
+        return Ok(vec![(locate::find(first)?, rest.to_vec())]);
+    }
+    let mut groups: Vec<(PathBuf, Vec<PathBuf>)> = Vec::new();
+    for solution in arguments {
+        ensure!(
+            !problem::is_problem(solution),
+            "the problem comes first: judge run {} {}",
+            solution.display(),
+            first.display()
+        );
+        let root = locate::find_for_solution(solution)?;
+        match groups.iter_mut().find(|(known, _)| *known == root) {
+            Some((_, solutions)) => solutions.push(solution.clone()),
+            None => groups.push((root, vec![solution.clone()])),
+        }
+    }
+    Ok(groups)
+}
+
+pub fn for_run(
+    arguments: &[PathBuf],
+    overrides: Overrides,
+    languages: &Languages,
+) -> Result<Vec<Target>> {
+    let mut targets = list(interpret(arguments)?, overrides, |problem, named| {
+        if named.is_empty() {
+            return Ok(vec![default_solution(problem, languages)?]);
+        }
+        let solution = |path: &PathBuf| {
+            Ok(NamedSolution {
+                name: path.display().to_string(),
+                source: locate::find_solution(path, problem)?,
+                label: None,
+            })
+        };
+        let mut seen = HashSet::new();
+        named.iter().filter(|path| seen.insert(*path)).map(solution).collect()
+    });
+    // With one problem there is nothing else to show, and its error is the command's.
+    match targets.pop_if(|last| last.problem.is_err()) {
+        Some(Target { problem: Err(error), .. }) if targets.is_empty() => return Err(error),
+        last => targets.extend(last),
+    }
+    Ok(targets)
+}
+
+pub fn for_verify(paths: &[PathBuf], overrides: Overrides) -> Result<Vec<Target>> {
+    let mut roots = Vec::new();
+    for path in paths {
+        let found = if path.is_dir() { locate::discover(path)? } else { vec![locate::find(path)?] };
+        ensure!(
+            !found.is_empty(),
+            "there is no problem under {}, so nothing was verified",
+            path.display()
+        );
+        roots.extend(found);
+    }
+    if paths.is_empty() {
+        roots = locate::discover(Path::new("."))?;
+    }
+    if roots.is_empty() {
+        roots = locate::find_here()?;
+    }
+    let mut seen = HashSet::new();
+    roots.retain(|root| seen.insert(root.canonicalize().unwrap_or(root.clone())));
+
+    Ok(list(
+        roots.into_iter().map(|root| (plain(&root).to_owned(), ())).collect(),
+        overrides,
+        |problem, ()| {
+            let is_submitted = |source: &&Source| {
+                problem.submissions.iter().any(|it| it.source.path == source.path)
+            };
+            let reference = problem.reference.iter().filter(|source| !is_submitted(source));
+            let reference = reference.map(|source| NamedSolution {
+                label: Some(Label::accepted()),
+                ..unlabelled(problem, source)
+            });
+            let submissions = problem.submissions.iter().map(|submission| NamedSolution {
+                name: submission.name.clone(),
+                source: submission.source.clone(),
+                label: Some(submission.label.clone()),
+            });
+            Ok(reference.chain(submissions).collect())
+        },
+    ))
+}
+
+fn list<T>(
+    roots: Vec<(PathBuf, T)>,
+    overrides: Overrides,
+    choose: impl Fn(&Problem, T) -> Result<Vec<NamedSolution>>,
+) -> Vec<Target> {
+    let folder_name = |root: &Path| {
+        let real = root.canonicalize().unwrap_or(root.to_owned());
+        real.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned()
+    };
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    roots.iter().for_each(|(root, _)| *uses.entry(folder_name(root)).or_default() += 1);
+
+    let target = |(root, named): (PathBuf, T)| {
+        let name = Some(folder_name(&root))
+            .filter(|name| uses[name] == 1)
+            .unwrap_or_else(|| root.display().to_string());
+        let mut solutions = Vec::new();
+        let problem = load(&root, overrides).and_then(|problem| {
+            let way_out = if problem.is_package() { "" } else { "; add one with `judge add`" };
+            ensure!(
+                problem.case_names().next().is_some(),
+                "{} has no cases (NAME.in with NAME.out){way_out}",
+                root.display()
+            );
+            problem.unfinished.iter().try_for_each(|cause| bail!("{cause}"))?;
+            solutions = choose(&problem, named)?;
+            Ok(Problem { name: name.clone(), ..problem })
+        });
+        Target { name, root, problem, solutions }
+    };
+    roots.into_iter().map(target).collect()
+}
+
+/// The reference, or else the source that lies beside the cases: the only one, or `main`.
+pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<NamedSolution> {
+    if let Some(reference) = &problem.reference {
+        return Ok(unlabelled(problem, reference));
+    }
+
+    let helpers: Vec<_> = problem.helpers().map(|source| source.path.file_name()).collect();
+    let files = problem
+        .root
+        .read_dir()?
+        .flatten()
+        .filter(|file| file.file_type().is_ok_and(|kind| kind.is_file()));
+    let is_candidate = |path: &PathBuf| {
+        languages.of_file(path).is_some()
+            && !is_hidden(path)
+            && !helpers.contains(&path.file_name())
+    };
+    let mut sources: Vec<_> =
+        files.map(|file| plain(&file.path()).to_owned()).filter(is_candidate).collect();
+    if sources.len() > 1 {
+        sources
+            .retain(|path| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main")));
+    }
+    match &sources[..] {
+        [only] => Ok(unlabelled(problem, &locate::find_solution(only, problem)?)),
+        _ => bail!(
+            "{0} has no reference, so name the solution to judge: judge run {0} SOLUTION",
+            problem.root.display()
+        ),
+    }
+}
+
+fn unlabelled(problem: &Problem, source: &Source) -> NamedSolution {
+    let name =
+        source.path.strip_prefix(&problem.root).unwrap_or(&source.path).display().to_string();
+    NamedSolution { name, source: source.clone(), label: None }
+}
