@@ -2,9 +2,9 @@
 
 use super::{
     Int,
+    halt::{Halt, MOST_VALUES, Step, evaluate},
     rng::Rng,
     syntax::{Dimensions, Field, Kind},
-    walk::{Halt, MOST_VALUES, Step, evaluate},
 };
 
 #[derive(Debug, Default)]

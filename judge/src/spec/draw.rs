@@ -4,10 +4,11 @@ use super::{
     Int,
     domain::Domain,
     graph::{Edge, Graph, Skeleton},
+    halt::Step,
     rng::Rng,
     style::{Shape, Sizes, Style, Values},
     syntax::{Kind, Line, Syntax},
-    walk::{ATTEMPTS, Request, Step, ValueSource, WalkMode, walk},
+    walk::{ATTEMPTS, Request, ValueSource, WalkMode, walk},
 };
 
 /// How likely each character, or each kind of line, may be in a skewed input.

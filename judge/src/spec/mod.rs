@@ -10,6 +10,7 @@ mod domain;
 mod draw;
 mod expr;
 mod graph;
+mod halt;
 mod parse;
 mod rng;
 mod shrink;

@@ -4,9 +4,10 @@
 use super::{
     Int,
     graph::Graph,
+    halt::Step,
     rng::Rng,
     syntax::{Dimensions, FieldId, Kind, Line, RepeatId, Syntax},
-    walk::{Request, Step, ValueSource, WalkMode, walk},
+    walk::{Request, ValueSource, WalkMode, walk},
 };
 
 pub type Tape = Vec<Piece>;

@@ -8,9 +8,10 @@ use bstr::ByteSlice;
 use super::{
     Int,
     graph::{Edge, Graph},
+    halt::{Halt, Step},
     syntax::{Dimensions, Kind, Line, Part, RepeatId, Syntax},
     tape::{Piece, Table, Tape},
-    walk::{Halt, Request, Step, ValueSource, WalkMode, walk},
+    walk::{Request, ValueSource, WalkMode, walk},
 };
 use crate::text::{count, visible};
 

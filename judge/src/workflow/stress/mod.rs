@@ -91,7 +91,7 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
         context.finish(worker, plan, smaller, origin, bytes).map(Some)
     };
     let mut counterexample = among(&problem.cases, &mut notes)?;
-    let rounds = Rounds::new(&context, plan);
+    let mut rounds = Rounds::new(&context, plan);
     let mut next = 0;
     while counterexample.is_none() {
         require_searchable(&context)?;

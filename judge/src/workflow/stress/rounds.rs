@@ -31,7 +31,8 @@ const UNANSWERED_ONE_IN: usize = 7;
 pub struct Rounds<'a> {
     context: &'a StressContext<'a>,
     plan: &'a Plan,
-    began: Instant,
+    /// The time of earlier searches, which leaves out the shrinking between them.
+    elapsed: Duration,
     tally: Mutex<Tally>,
 }
 
@@ -72,23 +73,26 @@ impl Compared {
 
 impl<'a> Rounds<'a> {
     pub fn new(context: &'a StressContext<'a>, plan: &'a Plan) -> Self {
-        Self { context, plan, began: Instant::now(), tally: Mutex::default() }
+        Self { context, plan, elapsed: Duration::ZERO, tally: Mutex::default() }
     }
 
     /// The first failure from round `start` on, until the rounds or the time are used up.
-    pub fn search(&self, worker: Worker<'_>, start: usize) -> Result<Option<(usize, Failure)>> {
+    pub fn search(&mut self, worker: Worker<'_>, start: usize) -> Result<Option<(usize, Failure)>> {
+        let began = Instant::now();
         let found = worker.first_in_order(usize::MAX, |worker, index| {
             let (round, skipped) = (start + index, locked(&self.tally).skipped);
+            let elapsed = self.elapsed + began.elapsed();
             let is_over = self.plan.runs.is_some_and(|runs| round >= runs + skipped)
-                || self.plan.duration.is_some_and(|it| round > 0 && self.began.elapsed() > it);
-            Ok(if is_over { Some(None) } else { self.play(worker, round)?.map(Some) })
+                || self.plan.duration.is_some_and(|it| round > 0 && elapsed > it);
+            Ok(if is_over { Some(None) } else { self.play(worker, round, elapsed)?.map(Some) })
         })?;
+        self.elapsed += began.elapsed();
         Ok(found.and_then(|(index, failure)| Some((start + index, failure?))))
     }
 
-    fn play(&self, worker: Worker<'_>, round: usize) -> Result<Option<Failure>> {
+    fn play(&self, worker: Worker<'_>, round: usize, elapsed: Duration) -> Result<Option<Failure>> {
         let (context, input) = (self.context, self.input(worker, round)?);
-        let (scale, elapsed) = (Scale::of(&input), self.began.elapsed());
+        let scale = Scale::of(&input);
         let patience = locked(&context.reach).patience(
             scale,
             elapsed * worker.jobs() as u32,
@@ -204,7 +208,7 @@ impl<'a> Rounds<'a> {
             tally.by_size.range(..end).map(|(_, it)| it.0).filter(|it| !reach.is_beyond(it.scale));
         let runs =
             ended_at.map_or(tally.runs, |end| end.saturating_sub(tally.skipped).max(end.min(1)));
-        (runs, self.began.elapsed(), believed.fold(Compared::default(), Compared::and))
+        (runs, self.elapsed, believed.fold(Compared::default(), Compared::and))
     }
 
     /// What a search that found nothing could not have found. It fails if it compared nothing.
