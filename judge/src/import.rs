@@ -16,7 +16,7 @@ use encoding_rs::EUC_KR;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::{locate, model::Bytes, problem, text::visible};
+use crate::{atomic_file::Staging, cancel::Cancel, locate, model::Bytes, problem, text::visible};
 
 const MAX_DEPTH: usize = 40;
 const MAX_LINK_LENGTH: u64 = 4096;
@@ -29,19 +29,24 @@ struct ZipLimits {
 }
 
 /// Unpacks into one new folder under `into`, and returns the problems in it.
-pub fn unpack(zip: &Path, into: &Path) -> Result<Vec<PathBuf>> {
-    unpack_within(zip, into, ZipLimits { entries: 200_000, size: Bytes::mib(4096) })
+pub fn unpack(zip: &Path, into: &Path, cancel: Cancel<'_>) -> Result<Vec<PathBuf>> {
+    unpack_within(zip, into, ZipLimits { entries: 200_000, size: Bytes::mib(4096) }, cancel)
         .with_context(|| format!("cannot import {}", zip.display()))
 }
 
-fn unpack_within(zip: &Path, into: &Path, limits: ZipLimits) -> Result<Vec<PathBuf>> {
+fn unpack_within(
+    zip: &Path,
+    into: &Path,
+    limits: ZipLimits,
+    cancel: Cancel<'_>,
+) -> Result<Vec<PathBuf>> {
     ensure!(zip.metadata()?.is_file(), "it is not a regular file");
     let mut archive =
         ZipArchive::new(BufReader::new(File::open(zip)?)).context("it is not a zip file")?;
-    fs::create_dir_all(into).with_context(|| format!("cannot create {}", into.display()))?;
-    let staging = tempfile::Builder::new().prefix(".import").tempdir_in(into)?;
+    let staging =
+        Staging::new(into).with_context(|| format!("cannot write to {}", into.display()))?;
     let content = staging.path().canonicalize()?.join("content");
-    let links = extract(&mut archive, &content, limits)?;
+    let links = extract(&mut archive, &content, limits, cancel)?;
 
     let (top, name) = match wrapper(&content)? {
         Some(name) => (content.join(&name), name),
@@ -80,6 +85,7 @@ fn extract(
     archive: &mut ZipArchive<BufReader<File>>,
     content: &Path,
     limits: ZipLimits,
+    cancel: Cancel<'_>,
 ) -> Result<Vec<PathBuf>> {
     let too_many = || format!("it holds more than {} files and folders", limits.entries);
     let too_large = || format!("it unpacks to more than {}", limits.size);
@@ -92,6 +98,7 @@ fn extract(
     let (mut made, mut room) = (0, limits.size.0);
     let mut links = Vec::new();
     for index in 0..archive.len() {
+        cancel()?;
         let mut entry = archive.by_index(index)?;
         let name = decode(entry.name_raw());
         let Some(relative) = inner_path(&name)? else { continue };
@@ -197,7 +204,12 @@ mod tests {
         let scratch = tempfile::tempdir()?;
         let zip = scratch.path().join("p.zip");
         fs::write(&zip, bytes)?;
-        unpack_within(&zip, scratch.path(), ZipLimits { entries, size: Bytes(size) })
+        unpack_within(
+            &zip,
+            scratch.path(),
+            ZipLimits { entries, size: Bytes(size) },
+            crate::cancel::NEVER,
+        )
     }
 
     #[test]

@@ -47,3 +47,16 @@ pub fn from_here(real: &Path) -> PathBuf {
 pub fn plain(path: &Path) -> &Path {
     path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path)
 }
+
+/// With its folder resolved, whether or not the file exists.
+pub fn resolved(path: &Path) -> PathBuf {
+    let absolute = std::path::absolute(path).unwrap_or(path.to_owned());
+    let in_real_folder =
+        || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
+    absolute
+        .canonicalize()
+        .ok()
+        .filter(|path| path.is_dir())
+        .or_else(in_real_folder)
+        .unwrap_or(absolute.clone())
+}

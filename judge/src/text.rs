@@ -17,7 +17,7 @@ use crate::model::Bytes;
 pub const DOCUMENT_LIMIT: Bytes = Bytes::mib(16);
 
 /// The text as a Unix editor would have saved it: no BOM, UTF-8 for UTF-16, LF for CRLF, and a
-/// final newline. Other bytes stay as they are.
+/// final newline. If the first line ends with CR alone, every CR ends a line. Other bytes stay as they are.
 pub fn clean(bytes: &[u8]) -> Vec<u8> {
     let mut cleaned = Vec::with_capacity(bytes.len() + 1);
     copy_clean(bytes, &mut cleaned).expect("copying within memory cannot fail");
@@ -39,7 +39,36 @@ pub fn has_byte_order_mark(start: &[u8]) -> bool {
     Encoding::for_bom(start).is_some()
 }
 
+/// Reads the first line, and says whether it ends with CR alone. `\r\r\n` is a CRLF converted twice.
+pub fn read_first_line(reader: &mut impl BufRead, line: &mut impl Write) -> io::Result<bool> {
+    let mut has_cr = false;
+    loop {
+        let chunk = reader.fill_buf()?;
+        let length = match has_cr {
+            false => chunk.find_byteset("\r\n").unwrap_or(chunk.len()),
+            true => chunk.find_not_byteset("\r").unwrap_or(chunk.len()),
+        };
+        line.write_all(&chunk[..length])?;
+        let (next, is_end) = (chunk.get(length).copied(), chunk.is_empty());
+        reader.consume(length);
+        match next {
+            Some(b'\r') => has_cr = true,
+            None if !is_end => {}
+            _ => return Ok(has_cr && next != Some(b'\n')),
+        }
+    }
+}
+
 fn unix_lines(mut reader: impl BufRead, writer: &mut impl Write) -> io::Result<bool> {
+    let mut text = Vec::new();
+    if !read_first_line(&mut reader, &mut text)? {
+        return without_crlf(text.as_slice().chain(reader), writer);
+    }
+    reader.read_to_end(&mut text)?;
+    without_crlf(&text.replace("\r\n", "\n").replace("\r", "\n")[..], writer).map(|_| true)
+}
+
+fn without_crlf(mut reader: impl BufRead, writer: &mut impl Write) -> io::Result<bool> {
     let (mut changed, mut last) = (false, b'\n');
     while let chunk @ [first, .., end] | chunk @ [first @ end] = reader.fill_buf()? {
         // A CR at the end of a chunk is held back until the next byte is known.
@@ -132,7 +161,9 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let likeness = |candidate: &&str| strsim::jaro_winkler(word, candidate);
+    // The time that this takes grows with the product of the lengths.
+    let start = |text: &str| text.chars().take(100).collect::<String>();
+    let likeness = |candidate: &&str| strsim::jaro_winkler(&start(word), &start(candidate));
     candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
 }
 

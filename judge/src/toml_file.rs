@@ -2,7 +2,7 @@
 
 use std::{fmt::Display, path::PathBuf, time::Duration};
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result, anyhow, ensure};
 use serde::{Deserialize, Deserializer, de};
 use toml::Spanned;
 
@@ -10,6 +10,9 @@ use crate::{
     model::{Bytes, parse_duration},
     text::{did_you_mean, read_text},
 };
+
+const SIZE_LIMIT: Bytes = Bytes::mib(4);
+const MESSAGE_CHARACTERS: usize = 500;
 
 /// A string without its quotes, or any other value as it is written.
 pub fn plain(value: &toml::Value) -> String {
@@ -35,7 +38,13 @@ pub struct TomlFile {
 
 impl TomlFile {
     pub fn read(path: PathBuf) -> Result<Self> {
-        Ok(Self { text: read_text(&path)?, path })
+        let text = read_text(&path)?;
+        ensure!(
+            text.len() as u64 <= SIZE_LIMIT.0,
+            "{} is larger than {SIZE_LIMIT}, the most that is read",
+            path.display()
+        );
+        Ok(Self { text, path })
     }
 
     pub fn parse<T: de::DeserializeOwned>(&self) -> Result<T> {
@@ -61,7 +70,11 @@ impl TomlFile {
     }
 
     fn error_on_line(&self, line: usize, message: impl Display) -> Error {
-        anyhow!("{}, line {line}: {message}", self.path.display())
+        anyhow!(
+            "{}, line {line}: {:.MESSAGE_CHARACTERS$}",
+            self.path.display(),
+            message.to_string()
+        )
     }
 }
 

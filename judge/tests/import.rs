@@ -41,7 +41,7 @@ impl Scratch {
 
     fn import(&self, zip: &[u8]) -> Result<Vec<PathBuf>, String> {
         fs::write(self.path("sum-3$linux.zip"), zip).unwrap();
-        import::unpack(&self.path("sum-3$linux.zip"), &self.path("into"))
+        import::unpack(&self.path("sum-3$linux.zip"), &self.path("into"), judge::cancel::NEVER)
             .map_err(|error| format!("{error:#}"))
     }
 }
@@ -120,4 +120,16 @@ fn nothing_is_overwritten() {
     scratch.import(&zip_of("a/1.in")).unwrap();
     assert!(scratch.import(&zip_of("a/2.in")).unwrap_err().contains("already exists"));
     assert!(scratch.path("into/a/1.in").exists() && !scratch.path("into/a/2.in").exists());
+}
+
+#[test]
+fn an_interrupted_import_leaves_nothing_and_a_killed_ones_folder_is_removed_by_the_next() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (zip, into) = (scratch.path().join("p.zip"), scratch.path().join("into"));
+    let mut writer = ZipWriter::new(fs::File::create(&zip).unwrap());
+    writer.start_file("tests/1.in", SimpleFileOptions::default()).unwrap();
+    writer.finish().unwrap();
+    fs::create_dir_all(into.join(".judge-unfinished-x/content")).unwrap();
+    assert!(import::unpack(&zip, &into, &|| Err(judge::cancel::Cancelled::Interrupted)).is_err());
+    assert_eq!(into.read_dir().unwrap().count(), 0);
 }

@@ -26,7 +26,11 @@ use super::{
     snapshot::{Snapshot, files_under, make_executable, real},
     step::Step,
 };
-use crate::{language::Language, problem::CargoBinary, text};
+use crate::{
+    language::Language,
+    problem::{CargoBinary, Source},
+    text,
+};
 
 const MANIFEST: &str = "Cargo.toml";
 const LOCK: &str = "Cargo.lock";
@@ -45,7 +49,7 @@ impl Builder {
     ) -> Result<Program> {
         let compiler = Compiler::new(self, language)?;
         let flags = compiler.extra_flags(request.sanitize, context)?;
-        let (snapshot, package) = (snapshot(binary)?, real(&binary.package)?);
+        let (snapshot, package) = (snapshot(binary, &request.source)?, real(&binary.package)?);
         let entry = self.cache.entry(compiler.key(Product::CargoBinary {
             files: snapshot.key(),
             name: &binary.name,
@@ -91,7 +95,14 @@ impl Builder {
         })?;
 
         let executable = entry.folder().join("main");
-        let mut program = Program::standalone(&request.source.path, &entry, executable, content);
+        let mut program = Program::standalone(
+            &request.source.path,
+            &entry,
+            executable,
+            content,
+            &compiler.tools,
+            &snapshot,
+        );
         program.paths = paths;
         Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, Vec::new()))
     }
@@ -151,7 +162,7 @@ fn fetch(cargo: &Step, package: &Path) -> Result<()> {
 }
 
 /// The package, the packages that it reaches by path, and their workspaces cut down to just those.
-pub(super) fn snapshot(binary: &CargoBinary) -> Result<Snapshot> {
+pub(super) fn snapshot(binary: &CargoBinary, source: &Source) -> Result<Snapshot> {
     let (mut packages, mut workspaces) = (BTreeSet::new(), BTreeSet::new());
     let mut unread = vec![real(&binary.package)?];
     while let Some(folder) = unread.pop() {
@@ -182,7 +193,11 @@ pub(super) fn snapshot(binary: &CargoBinary) -> Result<Snapshot> {
             .filter(|file| is_source(file) && real(file).is_ok_and(|it| is_source(&it)))
         {
             if !in_other_package(&file) {
-                let bytes = text::read_text(&file)?.into_bytes();
+                // Cargo wants the files of the other binaries to be there.
+                let is_kept_out = source.keeps_out(&real(&file)?)
+                    && file.extension().is_some_and(|it| it == "rs");
+                let bytes =
+                    if is_kept_out { Vec::new() } else { text::read_text(&file)?.into_bytes() };
                 snapshot.insert(place(&file), &file, bytes)?;
             }
         }

@@ -100,8 +100,14 @@ impl Builder {
             ("source", vec![layout.copy().join(&snapshot.sources[0]).into()]),
             ("main_class", vec![main_class]),
         ];
-        let mut program =
-            Program::standalone(&request.source.path, &entry, layout.executable(), content);
+        let mut program = Program::standalone(
+            &request.source.path,
+            &entry,
+            layout.executable(),
+            content,
+            &compiler.tools,
+            &snapshot,
+        );
         program.paths = paths;
         Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values))
     }
@@ -173,6 +179,8 @@ impl<'a> Compiler<'a> {
             self.language
                 .environment
                 .iter()
+                // Sizes come from a problem's limits, so they are for running only.
+                .filter(|(_, value)| !value.contains("_mib}") && !value.contains("_kib}"))
                 .map(|(name, value)| (name.clone(), fill(value, &values))),
         );
         step.read.extend(header.iter().map(|header| header.entry.folder()));
@@ -259,7 +267,8 @@ pub(super) fn reword(error: anyhow::Error, paths: &PathMap, snapshot: &Snapshot)
     for path in snapshot.refused.iter().take(3) {
         message += &format!(
             "\nnote: {} was kept from the compiler, which reads only source files in the \
-             source's own project and in the config file's `include` folders",
+             source's own project and in the config file's `include` folders, and never a problem's \
+             programs or another solution",
             text::visible(path.as_os_str().as_encoded_bytes())
         );
     }

@@ -1,21 +1,22 @@
 //! Gathers the files that make up a program, by following what its sources mention.
 //!
 //! A file is taken only if it has an extension of the language and really lies in the source's
-//! project or in an include folder. An answer or a private key is neither.
+//! project or in an include folder. An answer or a private key is neither. Nor is it taken from
+//! another program, or from a problem that the source is not part of.
 
 use std::{
     collections::BTreeSet,
     path::{Component, Path, PathBuf},
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use super::snapshot::{Snapshot, files_under, real};
 use crate::{
     language::{Language, Languages, Pattern, Unavailable},
     paths::is_hidden,
-    problem::Source,
+    problem::{Format, Source},
     text,
 };
 
@@ -27,13 +28,17 @@ pub fn gather(source: &Source, language: &Language, configured: &[PathBuf]) -> R
     let mut gatherer = Gatherer {
         source,
         language,
+        own: real(&source.path)?,
+        overlay: source.overlay.as_deref().map(real).transpose()?,
         project,
         includes,
         snapshot: Snapshot::default(),
         unread: Vec::new(),
+        mentioned: BTreeSet::new(),
     };
     gatherer.take_sources()?;
     gatherer.follow_mentions()?;
+    gatherer.choose_entry()?;
     gatherer.snapshot.includes =
         gatherer.includes.iter().filter_map(|folder| gatherer.place(folder)).collect();
     Ok(gatherer.snapshot)
@@ -42,11 +47,16 @@ pub fn gather(source: &Source, language: &Language, configured: &[PathBuf]) -> R
 struct Gatherer<'a> {
     source: &'a Source,
     language: &'a Language,
+    /// The real paths of the source, of the files that the problem adds to it, and of its project.
+    own: PathBuf,
+    overlay: Option<PathBuf>,
     project: PathBuf,
     includes: Vec<PathBuf>,
     snapshot: Snapshot,
     /// Taken, but not yet searched for mentions: each file's place and folder.
     unread: Vec<(PathBuf, PathBuf)>,
+    /// The places of files that another file mentions.
+    mentioned: BTreeSet<PathBuf>,
 }
 
 impl Gatherer<'_> {
@@ -83,14 +93,52 @@ impl Gatherer<'_> {
         );
 
         let entry = self.source.entry.as_ref().map(|entry| base.join(entry));
-        let is_named_main = |place: &Path| {
-            place
-                .file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
-        };
         self.snapshot.sources.sort_by_key(|place| {
             (Some(place) != entry.as_ref(), !is_named_main(place), place.components().count())
         });
+        Ok(())
+    }
+
+    /// Where it matters which file of a folder is started, and nothing says so, it must be evident.
+    fn choose_entry(&mut self) -> Result<()> {
+        let (language, sources) = (self.language, &self.snapshot.sources);
+        let mut commands = language.compile.iter().chain(&language.run);
+        let matters = commands.any(|it| it.mentions("{source}") || it.mentions("{main_class}"));
+        if !matters
+            || sources.len() == 1
+            || !self.source.path.is_dir()
+            || self.source.entry.is_some()
+            || is_named_main(&sources[0])
+        {
+            return Ok(());
+        }
+        let pattern = language.entry.as_ref().map(Pattern::regex).transpose()?;
+        let starts = |place: &PathBuf| {
+            pattern.is_some_and(|it| {
+                self.snapshot.files[place]
+                    .bytes
+                    .to_str_lossy()
+                    .lines()
+                    .any(|line| it.is_match(line))
+            })
+        };
+        let is_top = |place: &PathBuf| !self.mentioned.contains(place);
+        let signs: [&dyn Fn(&PathBuf) -> bool; 3] =
+            [&|it| is_top(it) && starts(it), &is_top, &starts];
+        let only = |sign: &&dyn Fn(&PathBuf) -> bool| {
+            sources.iter().position(sign).filter(|&first| !sources[first + 1..].iter().any(sign))
+        };
+        let entry = signs.iter().find_map(only).with_context(|| {
+            let names: Vec<_> = sources
+                .iter()
+                .map(|it| self.snapshot.files[it].origin.display().to_string())
+                .collect();
+            format!(
+                "it is not evident which of {} starts the program; name that file, or call it main",
+                names.join(", ")
+            )
+        })?;
+        self.snapshot.sources.swap(0, entry);
         Ok(())
     }
 
@@ -150,32 +198,33 @@ impl Gatherer<'_> {
                 .collect();
             for folder in &folders {
                 for path in &paths {
-                    self.consider(&folder.join(path), true)?;
+                    self.consider(&place, &folder.join(path), true)?;
                 }
                 for module in &modules {
-                    self.consider_module(&folder.join(module))?;
+                    self.consider_module(&place, &folder.join(module))?;
                 }
             }
         }
         Ok(())
     }
 
-    fn consider_module(&mut self, module: &Path) -> Result<()> {
+    fn consider_module(&mut self, by: &Path, module: &Path) -> Result<()> {
         for extension in self.language.extensions.iter().chain(&self.language.headers) {
-            self.consider(&module.with_added_extension(extension), false)?;
+            self.consider(by, &module.with_added_extension(extension), false)?;
         }
         if module.is_dir() && self.place(&normalised(module)).is_some() {
-            self.folder(module).iter().try_for_each(|(_, file)| self.consider(file, false))
+            self.folder(module).iter().try_for_each(|(_, file)| self.consider(by, file, false))
         } else {
-            self.consider(module, false)
+            self.consider(by, module, false)
         }
     }
 
-    fn consider(&mut self, path: &Path, explain_refusal: bool) -> Result<()> {
+    fn consider(&mut self, by: &Path, path: &Path, explain_refusal: bool) -> Result<()> {
         if !path.is_file() {
             return Ok(());
         }
         let path = normalised(path);
+        self.mentioned.extend(self.place(&path).filter(|place| place != by));
         match self.place(&path) {
             Some(place) if self.snapshot.files.contains_key(&place) => {}
             Some(place) if self.may_read(&path) => {
@@ -198,9 +247,23 @@ impl Gatherer<'_> {
                 && !is_hidden(&real)
                 && !self.language.headers.is_empty()
                 && self.includes.iter().any(|folder| real.starts_with(folder));
-            self.place(&real).is_some()
+            let is_given = self.overlay.as_ref().is_some_and(|it| real.starts_with(it));
+            (is_given
+                || self.place(&real).is_some()
+                    && !self.source.keeps_out(&real)
+                    && !self.is_in_other_problem(&real))
                 && (self.language.is_source_or_header(&real) || is_library_header)
         })
+    }
+
+    fn is_in_other_problem(&self, real: &Path) -> bool {
+        let is_shared = |folder: &Path| {
+            self.own.starts_with(folder) || self.includes.iter().any(|it| it.starts_with(folder))
+        };
+        real.ancestors()
+            .skip(1)
+            .take_while(|it| !is_shared(it))
+            .any(|it| Format::declared(it).is_some())
     }
 
     /// Where a path goes in the copy, if it is in the project or in an include folder.
@@ -213,6 +276,10 @@ impl Gatherer<'_> {
         };
         path.strip_prefix(&self.project).ok().map(Path::to_owned).or_else(included)
     }
+}
+
+fn is_named_main(place: &Path) -> bool {
+    place.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
 fn mentions<'t>(pattern: &Option<Pattern>, text: &'t str) -> Result<BTreeSet<&'t str>> {

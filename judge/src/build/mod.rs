@@ -8,6 +8,7 @@ mod cargo;
 mod compile;
 mod flags;
 mod gather;
+mod libraries;
 mod path_map;
 mod prebuilt;
 mod precompile;
@@ -118,7 +119,7 @@ impl Builder {
         let gathered = || {
             let languages = self.languages(None).ok()?;
             match (&source.cargo, self.language_of(source, &languages).ok()??) {
-                (Some(binary), _) => cargo::snapshot(binary).ok(),
+                (Some(binary), _) => cargo::snapshot(binary, source).ok(),
                 (None, language) => gather(source, language, &self.include).ok(),
             }
         };

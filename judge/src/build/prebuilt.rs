@@ -11,7 +11,7 @@ use super::{
     path_map::PathMap,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable, real},
-    step::{Step, environment},
+    step::Step,
 };
 use crate::{
     cache::{Key, Stamp},
@@ -49,7 +49,7 @@ impl Builder {
         let entry = self.cache.entry(Key::of(&Executable { content }))?;
         entry.fill(|folder| Ok((snapshot.write_to(folder)?, Vec::new())))?;
         let executable = entry.folder().join("main");
-        Ok(Program::standalone(&source.path, &entry, executable, content))
+        Ok(Program::standalone(&source.path, &entry, executable, content, &[], &snapshot))
     }
 
     pub(super) fn build_by_script(
@@ -94,11 +94,9 @@ impl Builder {
         })?;
         check_executable(&run)?;
 
-        let mut program = Program::standalone(&source.path, &entry, run, content);
-        program.environment = environment(&tools);
-        Arc::make_mut(&mut program.access)
-            .read
-            .extend(tools.iter().flat_map(|tool| tool.read.clone()));
+        let mut program =
+            Program::standalone(&source.path, &entry, run, content, &tools, &snapshot);
+        Arc::make_mut(&mut program.access).read.extend(program.toolchain.clone());
         Ok(program)
     }
 }

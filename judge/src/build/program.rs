@@ -6,17 +6,22 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 use serde::Serialize;
 use walkdir::WalkDir;
 
-use super::{path_map::PathMap, snapshot::Snapshot, step};
+use super::{
+    libraries,
+    path_map::PathMap,
+    snapshot::{Snapshot, real},
+    step,
+};
 use crate::{
     cache::{Entry, Key},
-    language::{Allowance, Language, Template, Toolchain},
+    language::{Allowance, Language, Template, Toolchain, fill},
     model::{Bytes, Limits},
-    sandbox::Access,
+    sandbox::{Access, readable_by_all},
 };
 
 /// Sanitizers slow a program several times over, and keep shadow memory and freed blocks.
@@ -37,7 +42,13 @@ pub struct Program {
     pub name: String,
     /// Equal for programs that behave alike: it covers what was built and how it is started.
     pub identity: Key,
-    pub environment: Vec<(String, OsString)>,
+    /// The toolchain's variables.
+    pub(super) environment: Vec<(String, OsString)>,
+    /// The language's, whose sizes are yet to be filled in.
+    variables: Vec<(String, String)>,
+    /// What it, or its compiler, may read of its toolchain.
+    pub(super) toolchain: Vec<PathBuf>,
+    runtime_memory: Bytes,
     pub access: Arc<Access>,
     /// What its runtime prints when it crashes for lack of memory.
     pub out_of_memory: Option<String>,
@@ -61,11 +72,24 @@ impl Program {
         entry: &Entry,
         executable: PathBuf,
         content: Key,
+        tools: &[Arc<Toolchain>],
+        snapshot: &Snapshot,
     ) -> Self {
+        #[derive(Serialize)]
+        struct Standalone {
+            files: Key,
+            libraries: Key,
+        }
         Self {
             name: source.display().to_string(),
-            identity: content,
-            environment: Vec::new(),
+            identity: Key::of(&Standalone {
+                files: content,
+                libraries: libraries::key(tools, snapshot),
+            }),
+            variables: Vec::new(),
+            toolchain: tools.iter().flat_map(|tool| tool.read.clone()).collect(),
+            runtime_memory: Bytes(0),
+            environment: step::environment(tools),
             access: Arc::new(Access { read: vec![entry.folder()], ..Access::default() }),
             out_of_memory: None,
             uncaught_error: None,
@@ -90,26 +114,23 @@ impl Program {
         values: Vec<(&'static str, Vec<OsString>)>,
     ) -> Self {
         let runtime = language.run.as_ref().and_then(Template::tool).and(tools.last());
-        let runtime_version =
-            runtime.and_then(|tool| tool.stamp).map(|stamp| (stamp.size, stamp.modified));
         self.sanitized = sanitize && language.sanitize_flags.is_some();
         self.can_sanitize = !sanitize && language.sanitize_flags.is_some();
         self.runtime = runtime.map(|tool| tool.program.clone());
-        self.environment = step::environment(tools);
-        // A value with a placeholder, such as a build cache's folder, is for compiling only.
-        let own = language.environment.iter().filter(|(_, value)| !value.contains('{'));
+        // The folder that lasts from build to build is for compiling only.
+        let own =
+            language.environment.clone().into_iter().filter(|(_, it)| !it.contains("{shared}"));
         let sanitizer = SANITIZER_ENVIRONMENT.into_iter().filter(|_| self.sanitized);
-        let variables = own.map(|(name, value)| (name.as_str(), value.as_str())).chain(sanitizer);
-        self.environment.extend(variables.map(|(name, value)| (name.to_owned(), value.into())));
+        self.variables = own.chain(sanitizer.map(|(name, it)| (name.into(), it.into()))).collect();
         #[derive(Serialize)]
-        struct Identity<'a> {
-            files: Key,
+        struct InLanguage<'a> {
+            program: Key,
             language: &'a Language,
-            runtime_version: Option<(u64, i64)>,
+            sanitized: bool,
             environment: &'a [(String, OsString)],
         }
-        let (files, environment) = (self.identity, &self.environment);
-        self.identity = Key::of(&Identity { files, language, runtime_version, environment });
+        let (program, sanitized, environment) = (self.identity, self.sanitized, &self.environment);
+        self.identity = Key::of(&InLanguage { program, language, sanitized, environment });
         let access = Arc::make_mut(&mut self.access);
         let looks_around = snapshot
             .files
@@ -121,16 +142,14 @@ impl Program {
             path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"lib"))
         };
         let native_only = access.native_only;
-        access.read.extend(
-            tools
-                .iter()
-                .flat_map(|tool| tool.read.clone())
-                .filter(|path| !native_only || is_library(path)),
-        );
+        access
+            .read
+            .extend(self.toolchain.iter().filter(|it| !native_only || is_library(it)).cloned());
         Self {
             out_of_memory: language.out_of_memory.clone(),
             uncaught_error: language.uncaught_error.clone(),
             allowance: language.allowance,
+            runtime_memory: Bytes::mib(language.runtime_mib.into()),
             run: language.run.clone(),
             values,
             ..self
@@ -143,17 +162,49 @@ impl Program {
         if self.sanitized { SANITIZER_ALLOWANCE.apply(limits) } else { limits }
     }
 
-    pub fn command(&self, limits: Limits) -> Vec<OsString> {
-        let Some(run) = &self.run else { return vec![self.executable.clone().into()] };
+    /// Fails if the folder lies where the sandbox lets this program or its compiler read.
+    pub fn require_out_of_reach(&self, folder: &Path) -> Result<()> {
+        let real = real(folder)?;
+        let holds_it = |open: &PathBuf| open.canonicalize().is_ok_and(|it| real.starts_with(it));
+        match readable_by_all().iter().chain(&self.toolchain).find(|it| holds_it(it)) {
+            Some(open) => bail!(
+                "{} lies under {}, which programs must be able to read, so a solution could read the answers; keep it elsewhere",
+                folder.display(),
+                open.display()
+            ),
+            None => Ok(()),
+        }
+    }
+
+    /// The heap that its runtime is told to keep within, so that garbage is collected before the
+    /// limit is reached. None if it is told of none.
+    pub fn heap(&self, limits: Limits) -> Option<Bytes> {
+        // A collector's own tables grow with the heap.
+        let usable = limits.memory.0 - limits.memory.0 / 32;
+        (self.runtime_memory.0 > 0).then(|| Bytes(usable.saturating_sub(self.runtime_memory.0)))
+    }
+
+    pub fn environment(&self, limits: Limits, heap: Option<Bytes>) -> Vec<(String, OsString)> {
+        let sizes = Self::sizes(limits, heap);
+        let own = self.variables.iter().map(|(name, it)| (name.clone(), fill(it, &sizes)));
+        self.environment.iter().cloned().chain(own).collect()
+    }
+
+    fn sizes(limits: Limits, heap: Option<Bytes>) -> [(&'static str, Vec<OsString>); 4] {
         // The JVM takes no larger stack, and a runtime needs some of the real stack for itself.
         let stack = limits.stack().min(Bytes::mib(1024));
         let sizes = [
             ("memory_mib", limits.memory.in_mib().max(16)),
+            ("heap_mib", heap.unwrap_or(limits.memory).in_mib().max(16)),
             ("stack_mib", stack.in_mib().max(1)),
             ("stack_kib", stack.in_kib() / 8 * 7),
         ];
-        let mut values = self.values.clone();
-        values.extend(sizes.map(|(name, size)| (name, vec![size.to_string().into()])));
+        sizes.map(|(name, size)| (name, vec![size.to_string().into()]))
+    }
+
+    pub fn command(&self, limits: Limits, heap: Option<Bytes>) -> Vec<OsString> {
+        let Some(run) = &self.run else { return vec![self.executable.clone().into()] };
+        let values = [&self.values[..], &Self::sizes(limits, heap)].concat();
         let mut command = run.expand(&values);
         if let Some(runtime) = &self.runtime {
             command[0] = runtime.into();

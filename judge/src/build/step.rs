@@ -54,31 +54,35 @@ impl Step {
 
     pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
         let nothing = File::open("/dev/null")?;
+        let access = Arc::new(Access {
+            read: self.read.clone(),
+            write: self.write.clone(),
+            native_only: false,
+        });
         let job = Job {
-            command: &self.command,
             environment: &self.environment,
             folder: Some(&self.folder),
-            access: &Arc::new(Access {
-                read: self.read.clone(),
-                write: self.write.clone(),
-                native_only: false,
-            }),
-            limits: Limits { time: self.time, ..LIMITS },
             tasks: TASKS,
-            stdin: nothing.as_fd(),
-            stdout: None,
-            stderr: None,
-            files: &[],
+            ..Job::new(
+                &self.command,
+                &access,
+                Limits { time: self.time, ..LIMITS },
+                nothing.as_fd(),
+            )
         };
         launcher.tidy()?;
         let usage = launcher.run(&job, cancel)?;
         if usage.succeeded() {
             return Ok(());
         }
+        if let Some(limit) = usage.machine_limit {
+            bail!("cannot compile: {limit}");
+        }
         let message = String::from_utf8_lossy(&usage.stderr_head).into_owned();
         // The compiler has removed its files by now, so a disk that was full has some room again.
         // A linker that maps its output meets a full disk as a bus error.
-        let mut folders = self.write.iter().map(PathBuf::as_path).chain([launcher.scratch()]);
+        let scratch = launcher.scratch().to_owned();
+        let mut folders = self.write.iter().chain([&scratch]);
         let blames_disk = ["No space left", "quota exceeded", "Bus error", "SIGBUS"]
             .iter()
             .any(|words| message.contains(words));
@@ -86,6 +90,8 @@ impl Step {
         if let Some(folder) = folders.find(|folder| disk_is_full(folder, margin)) {
             bail!("cannot compile: the disk that holds {} is full", folder.display());
         }
+
+        launcher.try_folder(&self.write[0])?;
         Err(CompileError(self.explain(&usage, message)).into())
     }
 
@@ -97,6 +103,7 @@ impl Step {
             Some(Breach::Memory) => format!("needed more than {} of memory", LIMITS.memory),
             Some(Breach::Output | Breach::Scratch) => format!("wrote more than {}", LIMITS.output),
             Some(Breach::Tasks) => format!("started more than {TASKS} processes"),
+            Some(Breach::Hidden) => "hid from the judge".to_owned(),
             None if message.trim().is_empty() => format!("failed: {}", usage.ending),
             None => return message,
         };

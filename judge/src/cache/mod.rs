@@ -65,6 +65,10 @@ impl Cache {
         open().with_context(|| unusable(location))
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn entry(&self, key: Key) -> Result<Entry> {
         Entry::open(self.clone(), self.path(key)).with_context(|| unusable(&self.root))
     }

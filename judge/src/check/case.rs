@@ -10,7 +10,8 @@ use crate::{
     compare,
     model::Verdict,
     problem::{Case, Problem},
-    run::{Invocation, OpenCase, Runner, open_to_compare, sealed_copy},
+    run::{Invocation, OpenCase, Runner, has_byte_order_mark, open_to_compare, sealed_copy},
+    text::visible,
 };
 
 /// All that a problem judges by, built.
@@ -70,7 +71,10 @@ impl CaseJudge<'_> {
                 (decision, ran.usage)
             }
         };
-        Judged::new(decision, usage, solution, case)
+        let is_suspect =
+            decision.verdict != Verdict::Ac && self.problem.raw_data && self.problem.is_package();
+        let marked = is_suspect.then(|| marked_file(case)).flatten();
+        Judged::new(marked.unwrap_or(decision), usage, solution, case)
     }
 
     /// Decides on an output alone.
@@ -104,4 +108,17 @@ impl CaseJudge<'_> {
         }
         Ok(decision)
     }
+}
+
+/// A package's files are fed byte for byte, so a BOM in one fails a right solution.
+fn marked_file(OpenCase { case, input, answer }: &OpenCase<'_>) -> Option<Decision> {
+    let mut files = [input].into_iter().chain(answer).zip(case.paths());
+    let (_, path) = files.find(|(file, _)| has_byte_order_mark(file).unwrap_or(false))?;
+    let path = visible(path.as_os_str().as_encoded_bytes());
+    Some(Decision::new(
+        Verdict::Je,
+        format!(
+            "{path} starts with a byte order mark, which the package's format forbids; save it as UTF-8 without one"
+        ),
+    ))
 }

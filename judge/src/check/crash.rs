@@ -90,6 +90,8 @@ pub fn hints(usage: &Usage) -> Vec<String> {
             .any(|it| usage.stderr_tail.contains_str(it) || usage.stderr_head.contains_str(it))
     };
     let crashed = usage.ending != Ending::Exited(0);
+    let needs_shared_memory =
+        says(&["Permission denied"]) && says(&["SemLock", "shm_open", "sem_open"]);
     let plain = [
         (
             crashed
@@ -107,8 +109,13 @@ pub fn hints(usage: &Usage) -> Vec<String> {
             "Python's recursion limit was reached: raise it with sys.setrecursionlimit",
         ),
         (
-            says(&["Permission denied", "permission denied", "AccessDeniedException"]),
-            "it may have tried to open a file; the sandbox allows only its own scratch folder",
+            needs_shared_memory,
+            "its locks or shared memory need /dev/shm, which the sandbox forbids; threads and plain processes work",
+        ),
+        (
+            !needs_shared_memory
+                && says(&["Permission denied", "permission denied", "AccessDeniedException"]),
+            "it may have tried to open a file outside its own scratch folder, which the sandbox forbids",
         ),
     ];
     let blocked =

@@ -49,9 +49,10 @@ impl CaseJudge<'_> {
                 (Some(FirstToFail::DeadlockWriting), _) => {
                     deadlock("both sides are writing, and neither reads", READ_REPLIES)
                 }
-                (_, Some(own)) => {
-                    own.with_hint((ran.solution.breach == Some(Breach::Wall)).then_some(FLUSH))
-                }
+                (_, Some(own)) => own.with_hint(
+                    (ran.solution.breach == Some(Breach::Wall))
+                        .then(|| why_so_long(&ran.solution, &ran.interactor)),
+                ),
                 _ if said.verdict != Verdict::Ac || self.checkers.is_empty() => said,
                 _ => {
                     let written = left_behind(&feedback.join(INTERACTOR_OUTPUT))?;
@@ -69,5 +70,17 @@ impl CaseJudge<'_> {
         // Its figures are final if the judge only ended it because the interactor had.
         let killed = ran.solution.killed && ran.first_to_fail != Some(FirstToFail::Interactor);
         Ok((decision, Usage { killed, ..ran.solution }))
+    }
+}
+
+fn why_so_long(solution: &Usage, interactor: &Usage) -> &'static str {
+    match solution.idle > solution.wall / 4 {
+        true if interactor.cpu > solution.idle / 2 => {
+            "it was waiting for the interactor, which was computing"
+        }
+        true => FLUSH,
+        _ => {
+            "the dialogue was still going on: look for a loop that never ends, or far too many queries"
+        }
     }
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{Decision, crash, decision::head};
 use crate::{
-    model::{CaseResult, Verdict},
+    model::{CaseResult, Limits, Verdict},
     run::{Invocation, OpenCase},
     sandbox::{Breach, Usage},
 };
@@ -47,6 +47,11 @@ impl Judged {
             ..CaseResult::unmeasured(&case.name, decision.verdict, decision.message)
         };
         Ok(Self { result, usage })
+    }
+
+    /// An MLE that its runtime declared, with some of the limit unused.
+    pub fn was_refused_memory(&self, limits: Limits) -> bool {
+        self.result.verdict == Verdict::Mle && self.usage.memory <= limits.memory
     }
 
     /// A TLE that other work on the machine could have caused.

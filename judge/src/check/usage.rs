@@ -6,12 +6,12 @@ use super::{Decision, crash};
 use crate::{
     build::Program,
     model::{Limits, Verdict, format_duration},
-    run::{Invocation, Ran, TASKS},
-    sandbox::{Breach, Ending, Usage},
+    run::{Invocation, Ran},
+    sandbox::{Breach, Ending, TASKS, Usage},
 };
 
 /// The order matters. What the judge stopped a program for comes first, then a limit that it passed
-/// on its own, since either may be the cause of a crash. A crash comes last.
+/// on its own, since either may be the cause of a crash. So may the machine's limits. A crash comes last.
 pub fn failure(usage: &Usage, limits: Limits, program: &Program) -> Option<Decision> {
     let breach = (usage.breach)
         .or((usage.cpu > limits.time).then_some(Breach::Cpu))
@@ -19,6 +19,9 @@ pub fn failure(usage: &Usage, limits: Limits, program: &Program) -> Option<Decis
     let decision = match breach {
         Some(breach) => over_limit(breach, usage, limits),
         None if usage.ending == Ending::Exited(0) => return None,
+        None if let Some(limit) = usage.machine_limit => {
+            Decision::new(Verdict::Je, format!("failed ({}), but {limit}", usage.ending))
+        }
         None if ran_out_of_memory(usage, program) => Decision::new(
             Verdict::Mle,
             format!("asked for more memory than the limit of {}", limits.memory),
@@ -74,6 +77,10 @@ fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Decision {
             Verdict::Ole,
             format!("wrote files larger than the limit of {}", limits.output),
         ),
+        Breach::Hidden => Decision::new(
+            Verdict::Re,
+            "hid a process from the judge, which cannot then hold it to its limits",
+        ),
         Breach::Tasks => {
             Decision::new(Verdict::Re, format!("started more than {TASKS} processes and threads"))
         }
@@ -82,5 +89,6 @@ fn over_limit(breach: Breach, usage: &Usage, limits: Limits) -> Decision {
 
 /// A runtime that is refused a large block crashes while its resident memory is still small.
 fn ran_out_of_memory(usage: &Usage, program: &Program) -> bool {
-    program.out_of_memory.as_ref().is_some_and(|words| usage.stderr_tail.contains_str(words))
+    let mut messages = program.out_of_memory.iter().flat_map(|it| it.lines());
+    messages.any(|words| usage.stderr_tail.contains_str(words))
 }

@@ -4,7 +4,10 @@ use std::{num::NonZero, path::PathBuf, time::Duration};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
 
-use crate::model::{Bytes, Partition, parse_duration};
+use crate::{
+    compare::Tolerance,
+    model::{Bytes, Partition, parse_duration},
+};
 
 /// A local online judge: compiles solutions, runs them in a sandbox and checks their output.
 #[derive(Parser)]
@@ -306,7 +309,7 @@ pub struct Compare {
     pub mode: CompareMode,
     /// Numbers match within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
-    pub float_tolerance: Option<f64>,
+    pub float_tolerance: Option<Tolerance>,
     /// ASCII letters match in either case
     #[arg(long)]
     pub ignore_case: bool,
@@ -342,9 +345,6 @@ fn parse_jobs(text: &str) -> Result<NonZero<usize>, &'static str> {
         .ok_or("give a number from 1 to 1024")
 }
 
-fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|bound: &f64| bound.is_finite() && *bound >= 0.0)
-        .ok_or("a tolerance is 0 or more, like 1e-6")
+fn parse_tolerance(text: &str) -> Result<Tolerance, &'static str> {
+    Tolerance::either(text.parse().unwrap_or(f64::NAN))
 }

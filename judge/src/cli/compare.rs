@@ -9,7 +9,7 @@ use super::{
     say,
 };
 use crate::{
-    compare::{self, Layout, Rules, Tolerance},
+    compare::{self, Layout, Rules},
     model::Status,
     report::{self, safe_lines, style},
     run::{open_to_compare, spooled},
@@ -21,9 +21,7 @@ pub fn compare(args: &Compare) -> Result<Status> {
         CompareMode::Tokens => Layout::Tokens,
         CompareMode::Exact => Layout::Exact,
     };
-    let tolerance =
-        args.float_tolerance.map(|bound| Tolerance { absolute: bound, relative: bound });
-    let rules = Rules { layout, tolerance, ignore_case: args.ignore_case };
+    let rules = Rules { layout, tolerance: args.float_tolerance, ignore_case: args.ignore_case };
     // The second file stands for a program's output, which is never cleaned.
     let (expected, actual) =
         (open(&args.expected, layout == Layout::Exact)?, open(&args.actual, true)?);

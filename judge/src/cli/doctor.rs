@@ -6,18 +6,21 @@ use super::{args::Machine, say, shown};
 use crate::{
     cache::Cache,
     config::Config,
-    model::Status,
+    model::{Limits, Status},
     report::{
         safe_lines,
         style::{BAD, BOLD, DIM, GOOD, WARNING},
     },
+    sandbox::machine_limits,
     workflow::doctor::{self, LanguageStatus},
 };
 
 pub fn doctor() -> Result<Status> {
     let config = Config::load()?;
-    let protection = doctor::protection();
+
     let toolchains = doctor::toolchains(&Machine::default().quiet_engine(&config)?)?;
+
+    let protection = doctor::protection(&Cache::location()?.canonicalize()?);
 
     say(format!("{BOLD}Toolchains{BOLD:#}"));
     for LanguageStatus { language, found } in toolchains {
@@ -47,6 +50,12 @@ pub fn doctor() -> Result<Status> {
             safe_lines(&format!("{error:#}")).replace('\n', "\n  ")
         ),
     });
+
+    for limit in machine_limits(Limits::HELPER) {
+        say(format!(
+            "  {WARNING}limited{WARNING:#}: {limit}. A program that meets this is not judged."
+        ));
+    }
 
     say(format!("\n{BOLD}Files{BOLD:#}"));
     if let Some(path) = Config::location() {

@@ -25,11 +25,12 @@ pub fn generate(args: &Gen) -> Result<Status> {
         .as_deref()
         .map_or_else(locate::find_here, |name| Ok(vec![locate::find(name)?]))?;
     let (config, mut status) = (Config::load()?, Status::AsExpected);
-    for root in &roots {
-        let problem = locate::load(root)?;
-        if roots.len() > 1 && problem.recipes.is_empty() {
-            continue;
-        }
+    let mut problems = roots.iter().map(|root| locate::load(root)).collect::<Result<Vec<_>>>()?;
+    // If none has any, the first one's error says so.
+    if problems.iter().any(|problem| !problem.recipes.is_empty()) {
+        problems.retain(|problem| !problem.recipes.is_empty());
+    }
+    for problem in problems {
         let name = safe_lines(&problem.name);
         let generated = generate::generate(
             args.machine.quiet_engine(&config)?.worker(),

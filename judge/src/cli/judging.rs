@@ -4,12 +4,16 @@ use std::{collections::HashSet, path::Path};
 
 use anyhow::{Result, ensure};
 
-use super::args::{Judging, Report, Reports, Run, Verify};
+use super::{
+    args::{Judging, Report, Reports, Run, Verify},
+    setup::catch_signals,
+};
 use crate::{
     config::Config,
     engine::Engine,
     event::{Event, Reporter},
     model::{Mode, Results, Status},
+    paths::resolved,
     report::{self, Baseline, Destination, FileReport, Format, Github, Terminal},
     workflow::{
         session::{self, Options},
@@ -46,6 +50,7 @@ pub fn report(args: &Report) -> Result<Status> {
     let saved = args.files.iter().map(|file| Ok((file.clone(), report::load(file)?)));
     let mut results = report::merge(saved.collect::<Result<_>>()?)?;
     baseline.inspect(|baseline| baseline.annotate(&mut results));
+    catch_signals();
     report::replay(&results, args.reports.open(results.command)?.as_mut())?;
     Ok(args.reports.status(&results))
 }
@@ -85,7 +90,7 @@ impl Reports {
 
     pub fn open(&self, mode: Mode) -> Result<Box<dyn Reporter>> {
         let on_stdout = self.files().filter(|(_, path)| Destination::is_stdout(path)).count();
-        let places: HashSet<_> = self.files().map(|(_, path)| path).collect();
+        let places: HashSet<_> = self.files().map(|(_, path)| resolved(path)).collect();
         ensure!(
             on_stdout <= 1 && places.len() == self.files().count(),
             "two reports go to one place; give each a file of its own"

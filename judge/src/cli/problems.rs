@@ -7,7 +7,12 @@ use std::{
 
 use anyhow::Result;
 
-use super::{args::Listen, complain, note, say, setup::is_signalled, shown};
+use super::{
+    args::Listen,
+    complain, note, say,
+    setup::{catch_signals, is_signalled},
+    shown,
+};
 use crate::{
     config::Config,
     import, locate,
@@ -24,6 +29,7 @@ use crate::{
 };
 
 pub fn new(name: &Path) -> Result<Status> {
+    catch_signals();
     let folder = scaffold::new_problem(name)?;
     say(format!("{GOOD}created{GOOD:#} {}, with A + B to replace", shown(&folder)));
     suggest(&["run"], &folder);
@@ -32,7 +38,7 @@ pub fn new(name: &Path) -> Result<Status> {
 
 pub fn import(zip: &Path, dir: Option<PathBuf>) -> Result<Status> {
     let into = dir.or(locate::problems_here()?).unwrap_or(".".into());
-    let problems = import::unpack(zip, &into)?;
+    let problems = import::unpack(zip, &into, catch_signals())?;
     problems.iter().for_each(|folder| say(format!("{GOOD}imported{GOOD:#} {}", shown(folder))));
     if let [only] = &problems[..] {
         suggest(&["verify"], only);

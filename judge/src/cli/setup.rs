@@ -15,7 +15,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::{
-    consts::{SIGINT, SIGTERM, SIGXFSZ},
+    consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ},
     flag,
 };
 
@@ -25,13 +25,14 @@ use super::{
 };
 use crate::{
     build::BuildRequest,
-    cancel::Cancelled,
+    cancel::{Cancel, Cancelled},
     config::Config,
     engine::{Engine, EngineOptions},
     event::Reporter,
     model::{Bytes, Mode, Status},
     problem::{Problem, Source},
     report::{Terminal, style},
+    sandbox::is_ignored,
     workflow::targets::Overrides,
 };
 
@@ -40,7 +41,7 @@ const INPUT_LIMIT: Bytes = Bytes::mib(1024);
 /// The first signal asks for an orderly stop, and a second does not wait for one.
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let signalled = Arc::default();
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain((!is_ignored(SIGHUP)).then_some(SIGHUP)) {
         let _ = flag::register_conditional_shutdown(
             signal,
             Status::Interrupted as i32,
@@ -56,6 +57,12 @@ static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
 /// From the first call on, signals are caught.
 pub fn is_signalled() -> bool {
     SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// For a command with no engine, before it writes anything.
+pub fn catch_signals() -> Cancel<'static> {
+    LazyLock::force(&SIGNALLED);
+    &|| if is_signalled() { Err(Cancelled::Interrupted) } else { Ok(()) }
 }
 
 impl Machine {
@@ -74,7 +81,7 @@ impl Machine {
         reporter: Box<dyn Reporter>,
         is_interrupted: impl Fn() -> bool + Send + Sync + 'static,
     ) -> Result<Engine> {
-        LazyLock::force(&SIGNALLED);
+        catch_signals();
         // Each job holds a few files open.
         let most = getrlimit(Resource::Nofile).maximum;
         let _ = setrlimit(

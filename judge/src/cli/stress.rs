@@ -99,8 +99,12 @@ fn load(args: &Stress) -> Result<Problem> {
         let generator = locate::find_solution(generator, &problem)?;
         // It may use the package's testlib.h, but is not built with the solutions' grader.
         let include = problem.helpers().flat_map(|helper| helper.include.clone());
-        problem.generators =
-            vec![Source { include: include.collect(), overlay: None, ..generator }];
+        problem.generators = vec![Source {
+            include: include.collect(),
+            overlay: None,
+            other_programs: Default::default(),
+            ..generator
+        }];
     }
     Ok(problem)
 }

@@ -51,6 +51,15 @@ pub struct Tolerance {
     pub relative: f64,
 }
 
+impl Tolerance {
+    /// One bound for both. A relative error of 1 or more would accept 0 for any answer.
+    pub fn either(bound: f64) -> Result<Self, &'static str> {
+        let tolerance =
+            (0.0..1.0).contains(&bound).then_some(Self { absolute: bound, relative: bound });
+        tolerance.ok_or("a tolerance is 0 or more and less than 1, like 1e-6")
+    }
+}
+
 /// Why an output was rejected.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mismatch {

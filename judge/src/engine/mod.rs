@@ -65,8 +65,10 @@ impl Engine {
         interrupt: Interrupt,
     ) -> Result<Self> {
         let cache = Cache::open(&Cache::location()?, config.cache_size)?;
-        let temporary = (!reuse).then(tempfile::tempdir).transpose();
-        let temporary = temporary.context("cannot make a temporary folder; set TMPDIR")?;
+        // Should the judge be killed, trimming the cache removes it.
+        let temporary = (!reuse).then(|| tempfile::tempdir_in(cache.root())).transpose();
+        let temporary =
+            temporary.with_context(|| format!("cannot write to {}", cache.root().display()))?;
         Ok(Self {
             builder: Builder::new(config, cache.clone(), confined)?,
             results: match &temporary {

@@ -12,6 +12,7 @@ use crate::{
     model::{CaseResult, Limits, Verdict},
     problem::{Case, Problem},
     run::{Invocation, OpenCase},
+    sandbox::MachineLimit,
 };
 
 /// A solution with all that judging it on a problem takes.
@@ -49,6 +50,11 @@ impl Worker<'_> {
 
     pub fn solution(self, problem: &Problem, request: BuildRequest) -> Result<BuiltSolution<'_>> {
         let (judge, program) = (self.case_judge(problem)?, self.build(&request)?);
+        if self.engine.pool.confined {
+            for private in [&problem.root, self.engine.cache.root()] {
+                program.require_out_of_reach(private)?;
+            }
+        }
         Ok(BuiltSolution { judge, request, limits: program.limits(problem.limits), program })
     }
 
@@ -59,12 +65,32 @@ impl Worker<'_> {
         Ok(solution.program.can_sanitize.then(build).transpose()?.and_then(Result::ok))
     }
 
-    /// A borderline result is run again with nothing beside it, and that run counts.
+    /// A result that the judge's own choices could have caused is run again without them, and that
+    /// run counts.
     pub fn judge(self, solution: &BuiltSolution<'_>, case: &OpenCase<'_>) -> Result<Judged> {
-        let (pool, invocation) = (&self.engine.pool, solution.invocation(case.case));
-        let judge = |runner: &mut _| solution.judge.judge(runner, &invocation, case, self.cancel);
-        let judged = pool.with_runner(judge)?;
-        if judged.is_borderline() && pool.jobs > 1 { pool.alone(judge) } else { Ok(judged) }
+        let (pool, mut invocation) = (&self.engine.pool, solution.invocation(case.case));
+        let judge = |runner: &mut _, it: &_| solution.judge.judge(runner, it, case, self.cancel);
+        let mut judged = pool.with_runner(|runner| judge(runner, &invocation))?;
+        if judged.was_refused_memory(solution.limits) && invocation.heap.take().is_some() {
+            judged = pool.with_runner(|runner| judge(runner, &invocation))?;
+        }
+        if judged.is_borderline() && pool.jobs > 1 {
+            return pool.alone(|runner| judge(runner, &invocation));
+        }
+        // On a small stack any bad access may be an overflow, unless the sanitizers find another cause.
+        if judged.result.verdict == Verdict::Je
+            && let Some(MachineLimit::Stack(_)) = judged.usage.machine_limit
+            && let Some(sanitized) = self.sanitized(solution)?
+            && let checked = self.judge(&sanitized, case)?.result
+            && checked.verdict == Verdict::Re
+        {
+            let CaseResult { verdict, message, .. } = checked;
+            return Ok(Judged {
+                result: CaseResult { verdict, message, ..judged.result },
+                ..judged
+            });
+        }
+        Ok(judged)
     }
 
     /// Decides on an output alone, as if a solution had printed it.

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path, time::Duration};
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::{Pattern, Template};
 use crate::model::{Bytes, Limits};
@@ -28,6 +28,9 @@ pub struct Language {
     pub keeps_encoding: Option<Pattern>,
     /// What a lone source must be called.
     pub file_name: Option<Template>,
+    /// Matches a line of the file that starts a program, in a folder that has no `main.*`.
+    pub entry: Option<Pattern>,
+    #[serde(deserialize_with = "command")]
     pub compile: Option<Template>,
     pub flags: Template,
     /// Each is used if `probe` builds and runs with it.
@@ -38,9 +41,12 @@ pub struct Language {
     pub sanitize_flags: Option<Template>,
     pub precompiled_header: Option<String>,
     /// `{out}/main` if not given.
+    #[serde(deserialize_with = "command")]
     pub run: Option<Template>,
+    /// The memory that the runtime needs besides its heap.
+    pub runtime_mib: u16,
     pub environment: BTreeMap<String, String>,
-    /// What the runtime prints when it crashes for lack of memory.
+    /// What the runtime may print when it crashes for lack of memory, one message a line.
     pub out_of_memory: Option<String>,
     /// How a line of the runtime's report of an uncaught error starts. It tells a checker that
     /// crashed from one that rejected, where both exit with the same status.
@@ -64,6 +70,14 @@ impl Language {
 
     pub fn is_source_or_header(&self, path: &Path) -> bool {
         self.is_source(path) || has_extension(path, &self.headers)
+    }
+}
+
+fn command<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Template>, D::Error> {
+    let command = Template::deserialize(deserializer)?;
+    match command.words().count() {
+        1.. => Ok(Some(command)),
+        0 => Err(de::Error::custom("this command is empty; name a program, or leave the key out")),
     }
 }
 
@@ -116,7 +130,8 @@ pub struct Tool {
     /// The arguments that print its version. `--version` if not given.
     pub version: Option<Template>,
     /// Arguments that make it print, one a line: its real program, its installation folders, and
-    /// any `NAME=value` that it needs. This sees through version managers.
+    /// any `NAME=value` that it needs, and `packages=FOLDER` for each folder of installed packages.
+    /// This sees through version managers.
     pub locate: Option<Template>,
     /// The variables and files that a version manager picks a version by.
     pub chosen_by: Vec<String>,

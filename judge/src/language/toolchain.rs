@@ -37,6 +37,8 @@ pub struct Toolchain {
     pub program: PathBuf,
     pub stamp: Option<Stamp>,
     pub read: Vec<PathBuf>,
+    /// The folders in which its runtime looks for installed packages.
+    pub packages: Vec<PathBuf>,
     pub environment: Vec<(String, OsString)>,
     version: Template,
 }
@@ -64,6 +66,7 @@ pub struct Toolchains {
 struct Located {
     program: Option<PathBuf>,
     folders: Vec<PathBuf>,
+    packages: Vec<PathBuf>,
     variables: Vec<(String, String)>,
 }
 
@@ -122,6 +125,7 @@ impl Toolchains {
             stamp: Stamp::of(&program),
             program,
             read,
+            packages: located.packages,
             environment,
             version: tool
                 .version
@@ -141,12 +145,14 @@ impl Toolchains {
             shim: (&'a OsStr, Option<Stamp>),
             arguments: &'a Template,
             search_path: Option<OsString>,
+            home: Option<OsString>,
             choice: Vec<Option<(OsString, Option<Stamp>)>>,
         }
         let key = Key::of(&Question {
             shim: (shim.as_os_str(), Stamp::of(shim)),
             arguments,
             search_path: env::var_os("PATH"),
+            home: env::var_os("HOME"),
             choice: chosen_by.iter().map(|selector| current_choice(selector)).collect(),
         });
         let still_there = |located: &Located| {
@@ -169,6 +175,7 @@ impl Toolchains {
                     located.program = Some(path.into())
                 }
                 (path, _) if path.is_absolute() => located.folders.push(path.into()),
+                (_, Some(("packages", folder))) => located.packages.push(folder.into()),
                 (_, Some((name, value))) => located.variables.push((name.into(), value.into())),
                 _ => {}
             }

@@ -4,7 +4,7 @@ mod cargo;
 mod problems;
 mod solutions;
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use anyhow::Result;
 
@@ -25,6 +25,11 @@ pub fn load(root: &Path) -> Result<Problem> {
         && binaries.iter().any(|(_, path)| *path == reference.path)
     {
         *reference = solutions::users_source(&reference.path, &folder)?;
+    }
+    let programs = Arc::new(problem.program_paths());
+    let submitted = problem.submissions.iter_mut().map(|it| &mut it.source);
+    for source in submitted.chain(&mut problem.reference).chain(&mut problem.other_accepted) {
+        source.other_programs = programs.clone();
     }
     Ok(problem)
 }

@@ -347,6 +347,11 @@ impl Results {
             .map(Finding::status)
             .chain(self.results.iter().map(SolutionResult::status))
             .max()
-            .unwrap_or(Status::AsExpected)
+            // A shard may be dealt nothing, but a whole run that checked nothing is not a success.
+            .unwrap_or(if self.shard.is_some() {
+                Status::AsExpected
+            } else {
+                Status::CouldNotJudge
+            })
     }
 }

@@ -1,6 +1,7 @@
 //! What a problem is, whatever format it came in.
 
 use std::{
+    collections::BTreeSet,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -78,6 +79,15 @@ impl Problem {
     /// The same, and the validators.
     pub fn helpers(&self) -> impl Iterator<Item = &Source> {
         self.judges().chain(self.validators.iter().map(|helper| &helper.source))
+    }
+
+    /// The real paths of all of its own programs.
+    pub fn program_paths(&self) -> BTreeSet<PathBuf> {
+        let solutions = self.submissions.iter().map(|it| &it.source).chain(&self.reference);
+        let generators = self.recipes.iter().filter_map(Recipe::generator).chain(&self.generators);
+        let paths: BTreeSet<_> =
+            self.helpers().chain(solutions).chain(generators).map(|it| &it.path).collect();
+        paths.into_iter().filter_map(|path| path.canonicalize().ok()).collect()
     }
 
     /// Stored and generated, in judging order.
@@ -178,6 +188,8 @@ pub struct Source {
     /// Local headers and modules may come from this folder and no other: for a source that a
     /// problem names, the problem's root.
     pub project: PathBuf,
+    /// The real paths of programs that never come along: the problem's own, and other solutions.
+    pub other_programs: Arc<BTreeSet<PathBuf>>,
     /// A key of the language table, where the extension does not say.
     pub language: Option<String>,
     /// The main file of a folder of sources, relative to it.
@@ -192,6 +204,18 @@ pub struct Source {
     pub constants: Vec<(String, String)>,
     /// Set when `path` is this binary of the user's own cargo package, and cargo builds it.
     pub cargo: Option<CargoBinary>,
+}
+
+impl Source {
+    /// Whether a real path is part of another program.
+    pub fn keeps_out(&self, real: &Path) -> bool {
+        let is_own = |other: &Path| {
+            self.path
+                .canonicalize()
+                .is_ok_and(|own| own.starts_with(other) || other.starts_with(own))
+        };
+        real.ancestors().any(|it| self.other_programs.contains(it) && !is_own(it))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

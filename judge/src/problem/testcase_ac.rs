@@ -13,7 +13,7 @@ use super::{
     folder::{Entry, Folder},
     format::TESTCASE_AC_FILE,
     labels,
-    yaml::{self, duration, size},
+    yaml::{self, Number, duration, size},
 };
 use crate::{
     compare::Layout,
@@ -27,8 +27,8 @@ const SEEDS: std::ops::RangeInclusive<u32> = 1..=10;
 #[serde(default, rename_all = "camelCase")]
 struct Metadata {
     external_link: Option<String>,
-    time_limit_ms: Option<u64>,
-    memory_limit_mb: Option<u64>,
+    time_limit_ms: Option<Number>,
+    memory_limit_mb: Option<Number>,
     is_special_judge: bool,
     output_only: bool,
     codes: Option<HashMap<String, String>>,
@@ -95,10 +95,10 @@ pub fn load(folder: &Folder) -> Result<Problem> {
 
 fn set_limits(metadata: &Metadata, folder: &Folder, problem: &mut Problem) -> Result<()> {
     // The site writes 0 for a limit that it does not know.
-    if let Some(time) = metadata.time_limit_ms.filter(|&time| time > 0) {
+    if let Some(Number(time)) = metadata.time_limit_ms.filter(|time| time.0 > 0.0) {
         problem.limits.time = duration(time, "ms")?;
     }
-    if let Some(memory) = metadata.memory_limit_mb.filter(|&memory| memory > 0) {
+    if let Some(Number(memory)) = metadata.memory_limit_mb.filter(|memory| memory.0 > 0.0) {
         problem.limits.memory = size(memory, "MiB")?;
     }
     // The site compares every problem as BOJ does, but only BOJ's own get its allowances.

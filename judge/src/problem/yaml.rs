@@ -2,8 +2,8 @@
 
 use std::{fmt::Display, path::Path, time::Duration};
 
-use anyhow::{Context, Error, Result, ensure};
-use serde::de::DeserializeOwned;
+use anyhow::{Error, Result, anyhow, ensure};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use serde_saphyr::DuplicateKeyPolicy;
 
@@ -43,9 +43,35 @@ pub fn read_with<T: DeserializeOwned + Default>(
         strict_booleans: true,
         with_snippet: false,
     };
-    let parsed: Option<T> = serde_saphyr::from_str_with_options(&text, options)
-        .with_context(|| format!("cannot read {}", path.display()))?;
+    let shown = path.display();
+    let parsed: Option<T> =
+        serde_saphyr::from_str_with_options(&text, options).map_err(|error| match error {
+            serde_saphyr::Error::MultipleDocuments { .. } => {
+                anyhow!("{shown} holds more than one YAML document; remove the `---` between them")
+            }
+            _ => anyhow!(
+                "cannot read {shown}: {}",
+                error.render_with_formatter(&serde_saphyr::UserMessageFormatter)
+            ),
+        })?;
     Ok(parsed.unwrap_or_default())
+}
+
+/// A number, with or without quotes.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Number(pub f64);
+
+impl TryFrom<String> for Number {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.trim()
+            .replace('_', "")
+            .parse()
+            .map(Self)
+            .map_err(|_| format!("{text:?} is not a number; write it with no unit"))
+    }
 }
 
 /// A scalar as a program would be given it.

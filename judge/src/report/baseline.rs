@@ -60,6 +60,18 @@ impl Baseline {
                 None => add(new, (Severity::Note, "is new".to_owned())),
             }
         }
+        let is_whole = self.saved.shard.is_none() && current.shard.is_none();
+        if let Some(first) = current.results.first().filter(|_| is_whole)
+            && !current.results.iter().any(|new| saved.contains_key(&key(new)))
+        {
+            add(
+                first,
+                (
+                    Severity::Broken,
+                    "is not in the baseline, nor is any other, so nothing was compared".to_owned(),
+                ),
+            );
+        }
         if current.shard.is_none() {
             let present: HashSet<_> = current.results.iter().map(key).collect();
             for old in self.saved.results.iter().filter(|old| !present.contains(&key(old))) {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::{Serializer, ser::Formatter};
 
 use super::escape::replace_command_brackets;
-use crate::atomic_file::draft_beside;
+use crate::{atomic_file::draft_beside, text};
 
 /// A place that was found writable before the work began.
 pub struct Destination {
@@ -51,6 +51,7 @@ impl Destination {
             Sink::File(path) => draft_beside(path).and_then(|mut draft| {
                 buffered(draft.as_file_mut())?;
                 if let Ok(old) = path.metadata() {
+                    require_replaceable(path)?;
                     draft.as_file().set_permissions(old.permissions())?;
                 }
                 draft.persist(path).map(drop).map_err(|failure| failure.error)
@@ -80,13 +81,8 @@ impl Sink {
                 if is_descriptor || !file.metadata()?.is_file() {
                     return Ok(Self::Stream(file));
                 }
-                let real = path.canonicalize()?;
-                if !could_be_a_report(&real)? {
-                    return Err(io::Error::other(
-                        "that file exists and is not a report; name another",
-                    ));
-                }
-                real
+                require_replaceable(path)?;
+                path.canonicalize()?
             }
             Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
             Err(error) if path.as_os_str().as_encoded_bytes().ends_with(b"/") => return Err(error),
@@ -97,17 +93,30 @@ impl Sink {
     }
 }
 
-/// In `judge run --html a.py`, the file's name was forgotten, and `a.py` is somebody's work.
-fn could_be_a_report(path: &Path) -> io::Result<bool> {
+/// Only a report of the judge's own is replaced, or an empty file that is not named like a case's.
+fn require_replaceable(path: &Path) -> io::Result<()> {
     let mut start = Vec::new();
-    File::open(path)?.take(16).read_to_end(&mut start)?;
-    let is_named_so = path
-        .extension()
-        .is_some_and(|it| ["json", "xml", "html", "htm"].iter().any(|known| it == *known));
-    let starts = [&b"{\"version\""[..], b"<?xml", b"<!doctype"];
-    Ok(is_named_so
-        || start.is_empty()
-        || starts.iter().any(|known| start.to_ascii_lowercase().starts_with(known)))
+    File::open(path)?.take(1024).read_to_end(&mut start)?;
+    let start: String = String::from_utf8_lossy(&text::clean(&start)).split_whitespace().collect();
+    let is_case =
+        path.extension().is_some_and(|it| ["in", "out", "ans"].iter().any(|known| it == *known));
+    let signs = [
+        (r#"{"version":"#, r#","command":"run""#),
+        (r#"{"version":"#, r#","command":"verify""#),
+        (r#"{"compared":"#, r#","counterexample":null"#),
+        (r#"{"counterexample":"#, ""),
+        (r#"{"version":"#, r#","runs":"#),
+        ("<?xml", r#"<testsuitesname="judge""#),
+        ("<!DOCTYPEhtml>", "'unsafe-inline'\"><title>judge:"),
+    ];
+    match start.is_empty() && !is_case
+        || signs.iter().any(|(first, later)| start.starts_with(first) && start.contains(later))
+    {
+        true => Ok(()),
+        false => Err(io::Error::other(
+            "that file exists and is not a report of this judge's; name another",
+        )),
+    }
 }
 
 fn cannot_write(path: &Path) -> String {

@@ -34,7 +34,7 @@ const EVIDENCE_BYTES: usize = 16 << 20;
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "suppress")]
-struct TomlFile {
+struct Document {
     title: String,
     total: Text,
     legend: Vec<Verdict>,
@@ -103,7 +103,7 @@ pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
     let surprises = results.results.iter().filter(|it| it.status() != Status::AsExpected);
     let cases = results.results.iter().flat_map(|result| &result.cases);
     let ticks = [(0.0, "0"), (50.0, "50%"), (100.0, "limit"), (150.0, "150%")];
-    let document = TomlFile {
+    let document = Document {
         legend: Vec::from_iter(cases.map(|case| case.verdict).collect::<BTreeSet<_>>()),
         ticks: ticks.map(|(percent, label)| (percent * 100.0 / PLOT_PERCENT, label)),
         title: overview::total(results).to_plain(),

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Read, Seek, Write},
+    io::{self, BufReader, Read, Seek, Write},
     os::unix::fs::FileExt,
     path::Path,
 };
@@ -58,9 +58,9 @@ pub fn open_to_compare(path: &Path, raw: bool, layout: Layout) -> Result<File> {
         let is_clean = match layout {
             _ if raw => true,
             Layout::Lines | Layout::Tokens => {
-                let mut start = [0; 3];
-                let length = file.read_at(&mut start, 0)?;
-                !text::has_byte_order_mark(&start[..length])
+                let has_cr_lines =
+                    text::read_first_line(&mut BufReader::new(&file), &mut io::sink())?;
+                !has_cr_lines && !has_byte_order_mark(&file)? && file.rewind().is_ok()
             }
             Layout::Exact | Layout::Boj => {
                 !text::copy_clean(&file, io::sink())? && file.rewind().is_ok()
@@ -69,6 +69,12 @@ pub fn open_to_compare(path: &Path, raw: bool, layout: Layout) -> Result<File> {
         io::Result::Ok(is_clean.then_some(file))
     };
     open_if_clean().with_context(|| cannot_read(path))?.map_or_else(|| sealed_copy(path, raw), Ok)
+}
+
+pub fn has_byte_order_mark(file: &File) -> io::Result<bool> {
+    let mut start = [0; 3];
+    let length = file.read_at(&mut start, 0)?;
+    Ok(text::has_byte_order_mark(&start[..length]))
 }
 
 pub fn sealed_copy(path: &Path, raw: bool) -> Result<File> {

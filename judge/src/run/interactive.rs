@@ -120,7 +120,7 @@ fn supervise<'a>(
                 if own.succeeded()
                     || own.breach.is_some()
                     || interactor.waits_on_pipe()
-                    || interactor.idle() > DEADLOCK_AFTER
+                    || interactor.idle() > DEADLOCK_AFTER && interactor.is_asleep()
                 {
                     if !own.succeeded() {
                         first_to_fail.get_or_insert(FirstToFail::Solution);

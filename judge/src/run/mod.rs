@@ -14,7 +14,9 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-pub use data::{OpenCase, contents, open_to_compare, sealed, sealed_copy, spooled};
+pub use data::{
+    OpenCase, contents, has_byte_order_mark, open_to_compare, sealed, sealed_copy, spooled,
+};
 pub use interactive::{FirstToFail, Interaction};
 
 use crate::{
@@ -24,9 +26,6 @@ use crate::{
     problem::{Case, Problem},
     sandbox::{Job, Launcher, LazyLauncher, Usage, disk_is_full, spool},
 };
-
-/// Processes and threads that one program may have at once.
-pub const TASKS: usize = 256;
 
 /// The launchers that judging one case takes.
 pub struct Runner {
@@ -39,6 +38,8 @@ pub struct Runner {
 pub struct Invocation<'a> {
     pub program: &'a Program,
     pub limits: Limits,
+    /// See [`Program::heap`]. With none, the heap may fill the memory limit.
+    pub heap: Option<Bytes>,
     pub args: Vec<OsString>,
     /// Open files that it finds at `sandbox::passed_file`.
     pub passed: Vec<&'a File>,
@@ -67,6 +68,7 @@ impl<'a> Invocation<'a> {
         Self {
             program,
             limits,
+            heap: program.heap(limits),
             args,
             passed,
             copied: &[],
@@ -112,9 +114,13 @@ impl<'a> Invocation<'a> {
             })?;
         }
         self.passed.iter().try_for_each(|&(mut file)| file.rewind())?;
-        let mut command = self.program.command(self.limits);
+        let mut command = self.program.command(self.limits, self.heap);
         command.extend(self.args.iter().cloned());
-        Ok(Staged { command, passed: self.passed.iter().map(|&file| file.as_fd()).collect() })
+        Ok(Staged {
+            command,
+            environment: self.program.environment(self.limits, self.heap),
+            passed: self.passed.iter().map(|&file| file.as_fd()).collect(),
+        })
     }
 
     fn job<'b>(
@@ -124,16 +130,11 @@ impl<'a> Invocation<'a> {
         stdout: BorrowedFd<'b>,
     ) -> Job<'b> {
         Job {
-            command: &staged.command,
-            environment: &self.program.environment,
-            folder: None,
-            access: &self.program.access,
-            limits: self.limits,
-            tasks: TASKS,
-            stdin,
+            environment: &staged.environment,
             stdout: Some(stdout),
             stderr: self.stderr.map(AsFd::as_fd),
             files: &staged.passed,
+            ..Job::new(&staged.command, &self.program.access, self.limits, stdin)
         }
     }
 }
@@ -141,6 +142,7 @@ impl<'a> Invocation<'a> {
 /// What a job borrows for as long as it is being started.
 struct Staged<'a> {
     command: Vec<OsString>,
+    environment: Vec<(String, OsString)>,
     passed: Vec<BorrowedFd<'a>>,
 }
 

@@ -14,6 +14,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::model::{Bytes, Limits};
 
+/// Processes and threads that one program may have at once.
+pub const TASKS: usize = 256;
+
 pub struct Job<'a> {
     /// The first word is an absolute path.
     pub command: &'a [OsString],
@@ -32,6 +35,29 @@ pub struct Job<'a> {
     pub stderr: Option<BorrowedFd<'a>>,
     /// Open files that the program finds at [`passed_file`].
     pub files: &'a [BorrowedFd<'a>],
+}
+
+impl<'a> Job<'a> {
+    /// A command whose output goes with its stderr.
+    pub fn new(
+        command: &'a [OsString],
+        access: &'a Arc<Access>,
+        limits: Limits,
+        stdin: BorrowedFd<'a>,
+    ) -> Self {
+        Self {
+            command,
+            environment: &[],
+            folder: None,
+            access,
+            limits,
+            tasks: TASKS,
+            stdin,
+            stdout: None,
+            stderr: None,
+            files: &[],
+        }
+    }
 }
 
 /// The path at which a program opens `Job::files[index]`.
@@ -59,6 +85,8 @@ pub struct Usage {
     pub stack: Bytes,
     /// A limit that it passed, other than by a CPU time or a memory peak seen only afterwards.
     pub breach: Option<Breach>,
+    /// What may have made it fail, in place of any mistake of its own.
+    pub machine_limit: Option<MachineLimit>,
     /// The judge ended it.
     pub killed: bool,
     /// For how long at the end it had used no CPU.
@@ -113,6 +141,8 @@ pub enum Breach {
     Output,
     Scratch,
     Tasks,
+    /// One of its processes cannot be looked at, and so cannot be held to the limits.
+    Hidden,
 }
 
 /// An action that the sandbox refused.
@@ -136,5 +166,35 @@ impl fmt::Display for Blocked {
             Self::Detach => "tried to detach from its process group",
             Self::Tasks => "tried to start too many processes or threads",
         })
+    }
+}
+
+/// A limit of the machine, and not of the problem.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum MachineLimit {
+    Stack(Bytes),
+    AddressSpace(Bytes),
+    Data(Bytes),
+    FileSize(Bytes),
+    CpuSeconds(u64),
+    Descriptors(u64),
+    Processes(u64),
+    /// The kernel killed a process for lack of memory.
+    Memory,
+}
+
+impl fmt::Display for MachineLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (what, most, flag) = match self {
+            Self::Stack(most) => ("the stack", most.to_string(), 's'),
+            Self::AddressSpace(most) => ("address space", most.to_string(), 'v'),
+            Self::Data(most) => ("data", most.to_string(), 'd'),
+            Self::FileSize(most) => ("a file", most.to_string(), 'f'),
+            Self::CpuSeconds(most) => ("CPU time", format!("{most} s"), 't'),
+            Self::Descriptors(most) => ("open files", most.to_string(), 'n'),
+            Self::Processes(most) => ("processes", most.to_string(), 'u'),
+            Self::Memory => return f.write_str("this machine ran out of memory; use fewer --jobs"),
+        };
+        write!(f, "this machine limits {what} to {most}; raise `ulimit -{flag}`")
     }
 }

@@ -7,27 +7,25 @@ use std::{
     io,
     net::Shutdown,
     os::{
-        fd::{AsFd, OwnedFd},
+        fd::{AsFd, BorrowedFd, OwnedFd},
         unix::{ffi::OsStrExt, fs::PermissionsExt, net::UnixStream},
     },
     path::{Path, PathBuf},
     process::{Child, Command, Stdio},
     sync::Arc,
-    time::UNIX_EPOCH,
 };
 
-use anyhow::{Context, Result};
-use rustix::process::Pid;
+use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
 use super::{
-    Access, Job, Running, Usage, advance,
+    Access, Job,
     confine::{self, Supervisor},
-    scratch,
-    server::{CONFINED, LAUNCHER_ARGUMENT, keep_descriptors_from_children},
+    denied, procinfo, scratch,
+    server::{CANNOT_CONFINE, CONFINED, LAUNCHER_ARGUMENT, keep_descriptors_from_children},
     wire::{self, Greeting, Request, Start},
 };
-use crate::{cancel::Cancel, model::Bytes};
+use crate::model::Bytes;
 
 pub const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
@@ -39,10 +37,11 @@ pub struct Launcher {
     pub(super) socket: UnixStream,
     pub(super) pid: i32,
     pub(super) supervisor: Option<Supervisor>,
+    /// As many as there had been when it started.
+    pub(super) out_of_memory_kills: u64,
     /// What the judge itself put in the scratch folder, which does not count against the program.
     pub(super) furnished: Bytes,
-    /// The scratch folder, dated 1970 while it is known to be empty. Any use of it changes that,
-    /// and asking for its date costs less than listing it.
+    /// The scratch folder, dated 1970 until it is used. Asking for its dates costs less than listing it.
     scratch_handle: File,
     confined: bool,
     rulesets: Vec<Ruleset>,
@@ -68,12 +67,13 @@ impl Launcher {
                 format!("cannot make a scratch folder in {}; set TMPDIR", temporary.display())
             })?;
         let scratch_handle =
-            File::open(scratch.path()).context("cannot open the scratch folder")?;
+            scratch::mark_unused(scratch.path()).context("cannot open the scratch folder")?;
         let (socket, theirs) = UnixStream::pair().context("cannot start a launcher")?;
         keep_descriptors_from_children();
         let mut process = Command::new(own_executable()?)
             .arg(LAUNCHER_ARGUMENT)
             .arg(scratch.path())
+            .arg(std::process::id().to_string())
             .arg(if confined { CONFINED } else { "unconfined" })
             .env_clear()
             .stdin(OwnedFd::from(theirs))
@@ -82,29 +82,23 @@ impl Launcher {
             .spawn()
             .context("cannot start a launcher")?;
 
-        let (pid, mut listener) = greeting(&socket).inspect_err(|_| {
-            let _ = socket.shutdown(Shutdown::Both);
-            let _ = process.wait();
-        })?;
-        let supervisor =
-            listener.pop().map(|listener| Supervisor::new(listener, Pid::from_child(&process)));
-        let (furnished, rulesets) = (Bytes(0), Vec::new());
+        let (pid, supervisor) =
+            greet(&socket, process.id() as i32, confined).inspect_err(|_| {
+                let _ = socket.shutdown(Shutdown::Both);
+                let _ = process.wait();
+            })?;
         Ok(Self {
             socket,
             pid,
             supervisor,
-            furnished,
+            out_of_memory_kills: procinfo::out_of_memory_kills(),
+            furnished: Bytes(0),
             scratch_handle,
             confined,
-            rulesets,
+            rulesets: Vec::new(),
             process,
             scratch,
         })
-    }
-
-    /// Whether the judge is asked about doubtful calls. If not, they are refused without a word.
-    pub fn explains(&self) -> bool {
-        self.supervisor.is_some()
     }
 
     /// Holds what the last program left, until [`Self::tidy`].
@@ -112,19 +106,20 @@ impl Launcher {
         self.scratch.path()
     }
 
-    /// Empties the scratch folder. Call it before each program.
+    /// Replaces a scratch folder that was used, since even an emptied one keeps its mode and its
+    /// size. Call it before each program.
     pub fn tidy(&mut self) -> Result<()> {
         if self.scratch_is_used() {
-            scratch::empty(self.scratch()).context("cannot empty the scratch folder")?;
-            // Where the date cannot be set, the folder is just listed each time.
-            let _ = self.scratch_handle.set_modified(UNIX_EPOCH);
+            self.scratch_handle =
+                scratch::renew(self.scratch()).context("cannot empty the scratch folder")?;
+            self.rulesets.clear();
             self.furnished = Bytes(0);
         }
         Ok(())
     }
 
     pub(super) fn scratch_is_used(&self) -> bool {
-        self.scratch_handle.metadata().and_then(|folder| folder.modified()).ok() != Some(UNIX_EPOCH)
+        !scratch::is_unused(&self.scratch_handle)
     }
 
     /// Lets `place` put files for the next program in the scratch folder.
@@ -136,26 +131,34 @@ impl Launcher {
         Ok(())
     }
 
-    pub fn run(&mut self, job: &Job<'_>, cancel: Cancel<'_>) -> Result<Usage> {
-        let mut running = self.start(job)?;
-        while running.usage().is_none() {
-            advance(&mut [&mut running], cancel)?;
-        }
-        running.finish()
-    }
-
-    pub fn start(&mut self, job: &Job<'_>) -> Result<Running<'_>> {
+    /// Asks for the program to be started.
+    pub(super) fn request(&mut self, job: &Job<'_>, stderr: BorrowedFd<'_>) -> Result<()> {
+        ensure!(!job.command.is_empty(), "a command in the config file comes to no words at all");
         let request = Request::Start(self.describe(job)?);
-        let stderr = io::pipe().context("cannot make a pipe")?;
-        let errors = job.stderr.unwrap_or(stderr.1.as_fd());
+        if let Some(supervisor) = &self.supervisor {
+            supervisor
+                .begin([&job.access.write[..], &[self.scratch().to_owned()]].concat(), job.tasks);
+        }
+        let errors = job.stderr.unwrap_or(stderr);
         let mut files = vec![job.stdin, job.stdout.unwrap_or(errors), errors];
         files.extend(job.files);
         if self.confined {
             let index = self.ruleset(job.access)?;
             files.push(self.rulesets[index].file.as_fd());
         }
-        wire::send(&self.socket, &request, &files).context("cannot reach the launcher")?;
-        Running::new(self, job, stderr)
+        wire::send(&self.socket, &request, &files).context("cannot reach the launcher")
+    }
+
+    pub(super) fn cannot_start(&self, program: &Path, error: io::Error) -> anyhow::Error {
+        let may_run = rustix::fs::access(program, rustix::fs::Access::EXEC_OK).is_ok();
+        let cause = match denied::require_executable(program) {
+            Err(barred) => barred,
+            _ if self.confined && may_run && error.kind() == io::ErrorKind::PermissionDenied => {
+                denied::unserved(program)
+            }
+            _ => error.into(),
+        };
+        cause.context(format!("cannot start {}", program.display()))
     }
 
     fn describe(&self, job: &Job<'_>) -> Result<Start> {
@@ -227,18 +230,23 @@ impl LazyLauncher {
 impl Drop for Launcher {
     fn drop(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Both);
-        // In cleaning up, the launcher may make a call that nobody will now answer. With no
-        // listener that call fails, and what it could not remove is removed here.
-        self.supervisor = None;
         let _ = self.process.wait();
         let _ = scratch::remove_tree(self.scratch());
     }
 }
 
-fn greeting(socket: &UnixStream) -> Result<(i32, Vec<OwnedFd>)> {
-    let (greeting, listener) =
+/// Returns the launcher's process id, once it is known that its programs can be watched.
+fn greet(socket: &UnixStream, session: i32, confined: bool) -> Result<(i32, Option<Supervisor>)> {
+    let (greeting, mut listener) =
         wire::receive::<Greeting>(socket).context("cannot start a launcher")?;
-    Ok((greeting.map_err(anyhow::Error::msg)?, listener))
+    let pid = greeting.map_err(anyhow::Error::msg)?;
+    ensure!(
+        procinfo::children(session) == [pid] && procinfo::process(pid).is_some(),
+        "/proc does not show this judge its own processes, so it cannot hold programs to their limits; mount /proc for this PID namespace, on a kernel with CONFIG_PROC_CHILDREN"
+    );
+    let supervisor =
+        confined.then(|| Supervisor::start(listener.pop(), session, pid).context(CANNOT_CONFINE));
+    Ok((pid, supervisor.transpose()?))
 }
 
 /// On Linux this still names the running binary after an upgrade has replaced its file.

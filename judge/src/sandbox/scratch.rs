@@ -1,16 +1,18 @@
 //! Measuring and emptying folders that a program has written in.
 
 use std::{
-    fs::{self, Permissions},
+    fs::{self, DirBuilder, File, FileTimes, Permissions},
     io,
-    os::unix::fs::PermissionsExt,
+    os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt},
     path::Path,
+    time::UNIX_EPOCH,
 };
 
 use walkdir::WalkDir;
 
 use crate::model::Bytes;
 
+const PRIVATE: u32 = 0o700;
 /// Each entry counts at least this much, so that a size limit also bounds their number.
 const ENTRY_BYTES: u64 = 32 << 10;
 
@@ -40,7 +42,25 @@ pub fn disk_is_full(folder: &Path, margin: Bytes) -> bool {
     })
 }
 
-pub fn empty(folder: &Path) -> io::Result<()> {
+/// A new folder in place of the old.
+pub fn renew(folder: &Path) -> io::Result<File> {
+    remove_tree(folder)?;
+    DirBuilder::new().mode(PRIVATE).create(folder)?;
+    mark_unused(folder)
+}
+
+pub fn mark_unused(folder: &Path) -> io::Result<File> {
+    let folder = File::open(folder)?;
+    // Where the dates cannot be set, the folder is just replaced each time.
+    let _ = folder.set_times(FileTimes::new().set_accessed(UNIX_EPOCH).set_modified(UNIX_EPOCH));
+    Ok(folder)
+}
+
+pub fn is_unused(folder: &File) -> bool {
+    folder.metadata().is_ok_and(|it| (it.atime(), it.mtime(), it.mode() & 0o777) == (0, 0, PRIVATE))
+}
+
+fn empty(folder: &Path) -> io::Result<()> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         if entry.file_type()?.is_dir() {
@@ -55,7 +75,7 @@ pub fn empty(folder: &Path) -> io::Result<()> {
 /// Like `remove_dir_all`, but also removes folders that were made without permissions.
 pub fn remove_tree(folder: &Path) -> io::Result<()> {
     fs::remove_dir_all(folder).or_else(|_| {
-        fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+        fs::set_permissions(folder, Permissions::from_mode(PRIVATE))?;
         empty(folder)?;
         fs::remove_dir(folder)
     })

@@ -13,12 +13,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::{self, Pid, Resource, WaitId, WaitIdOptions};
+use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
 
 use super::{
     Ending,
     confine::{self, FilterToken},
-    footprint, scratch,
+    footprint,
+    inherited::DESCRIPTORS,
+    procinfo, scratch,
     spawn::{Spawner, lower_limit},
     wire::{self, Greeting, MOST_FILES, Reaped, Reply, Request},
 };
@@ -29,7 +31,10 @@ pub const CONFINED: &str = "confined";
 /// With fewer, compilers and runtimes fail in ways that look like the solution's fault.
 const FEWEST_DESCRIPTORS: u64 = 64;
 
-const CANNOT_CONFINE: &str = "this system cannot confine programs. To run them unconfined, pass \
+/// How soon a program is stopped after the judge is.
+const STOP_CHECK: Duration = Duration::from_millis(20);
+
+pub const CANNOT_CONFINE: &str = "this system cannot confine programs. To run them unconfined, pass \
     --no-sandbox, or put `sandbox = false` in the config file (`judge doctor` shows where it is). The cause";
 
 /// Serves until the judge closes the socket, which it also does by dying.
@@ -37,9 +42,10 @@ pub fn serve() -> ! {
     let arguments: Vec<_> = env::args_os().skip(2).collect();
     // SAFETY: nothing else in this process uses standard input.
     let socket = unsafe { UnixStream::from_raw_fd(0) };
-    if let [scratch, mode] = arguments.as_slice() {
+    if let [scratch, judge, mode] = arguments.as_slice() {
+        let judge = judge.to_string_lossy().parse().unwrap_or_default();
         match start_up(&socket, mode == CONFINED) {
-            Ok(mut spawner) => while serve_request(&socket, &mut spawner).is_ok() {},
+            Ok(mut spawner) => while serve_request(&socket, &mut spawner, judge).is_ok() {},
             Err(error) => drop(wire::send(&socket, &Greeting::Err(format!("{error:#}")), &[])),
         }
         let _ = scratch::remove_tree(Path::new(scratch));
@@ -59,7 +65,10 @@ fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
         descriptors >= FEWEST_DESCRIPTORS,
         "only {descriptors} files may be open; raise `ulimit -n`"
     );
-    lower_limit(Resource::Nofile, 1024, 1024)?;
+    lower_limit(Resource::Nofile, DESCRIPTORS, DESCRIPTORS)?;
+    for resource in [Resource::As, Resource::Data, Resource::Nproc] {
+        lower_limit(resource, u64::MAX, u64::MAX)?;
+    }
     let (token, listener) = if confined {
         confine::filter_self().context(CANNOT_CONFINE)?
     } else {
@@ -82,6 +91,16 @@ pub fn keep_descriptors_from_children() {
     for descriptor in open.filter(|&it| it > 2) {
         // SAFETY: this closes nothing, and fails harmlessly on a number that is no longer open.
         unsafe { libc::fcntl(descriptor, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
+}
+
+/// Whether the judge was started with this signal ignored, as under `nohup`.
+pub fn is_ignored(signal: i32) -> bool {
+    let mut action = MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: with no new action this only reads the present one, and zeroes are a valid action.
+    unsafe {
+        libc::sigaction(signal, ptr::null(), action.as_mut_ptr());
+        action.assume_init().sa_sigaction == libc::SIG_IGN
     }
 }
 
@@ -112,33 +131,44 @@ fn reset_signals() {
     }
 }
 
-fn serve_request(socket: &UnixStream, spawner: &mut Spawner) -> io::Result<()> {
+fn serve_request(socket: &UnixStream, spawner: &mut Spawner, judge: i32) -> io::Result<()> {
     // A kill may cross with the program's own end, and then there is nothing to do.
     let (Request::Start(start), files) = wire::receive(socket)? else { return Ok(()) };
     let began = Instant::now();
     let reply: Reply = spawner.spawn(&start, files).map(|program| {
-        wait_for_exit_or_kill(program);
-        let wall = began.elapsed();
-        spawner.kill_group(program);
-        reap(program, wall)
+        let stopped = wait_for_exit_or_kill(spawner, program, judge);
+        let wall = began.elapsed().saturating_sub(stopped);
+        spawner.signal_group(program, Signal::KILL);
+        let reaped = reap(program, wall);
+        spawner.end_detached();
+        reaped
     });
     wire::send(socket, &reply, &[])
 }
 
 /// Leaves the program unreaped, so that its process group's id cannot be reused before the kill.
-/// Anything on the socket, be it a request or its closing, means kill.
-fn wait_for_exit_or_kill(program: Pid) {
+/// Anything on the socket, be it a request or its closing, means kill. While the judge is stopped
+/// nobody watches the program, so it is stopped too; this returns for how long.
+fn wait_for_exit_or_kill(spawner: &Spawner, program: Pid, judge: i32) -> Duration {
     let exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
+    let (mut stopped, mut is_stopped) = (Duration::ZERO, false);
     loop {
-        // SAFETY: a zeroed set is empty, and both sets outlive the call.
+        let began = Instant::now();
+        // SAFETY: a zeroed set is empty, and all the arguments outlive the call.
         let ready = unsafe {
             let mut socket = MaybeUninit::<libc::fd_set>::zeroed().assume_init();
             libc::FD_SET(0, &mut socket);
             let (none, signals) = (ptr::null_mut(), super::spawn::no_signals());
-            libc::pselect(1, &mut socket, none, none, ptr::null(), &signals)
+            let timeout = libc::timespec { tv_sec: 0, tv_nsec: STOP_CHECK.subsec_nanos().into() };
+            libc::pselect(1, &mut socket, none, none, &timeout, &signals)
         };
+        stopped += if is_stopped { began.elapsed() } else { Duration::ZERO };
         if ready > 0 || !matches!(process::waitid(WaitId::Pid(program), exited), Ok(None)) {
-            return;
+            return stopped;
+        }
+        let was_stopped = std::mem::replace(&mut is_stopped, procinfo::is_stopped(judge));
+        if is_stopped != was_stopped {
+            spawner.signal_group(program, if is_stopped { Signal::STOP } else { Signal::CONT });
         }
     }
 }

@@ -10,10 +10,11 @@ use std::{
     sync::atomic::{AtomicI32, Ordering},
 };
 
-use rustix::process::{self, Pid, Resource, Rlimit, WaitOptions};
+use rustix::process::{self, Pid, Resource, Rlimit, Signal, WaitOptions};
 
 use super::{
     confine::{self, ChildStack, FilterToken},
+    procinfo,
     wire::Start,
 };
 
@@ -47,7 +48,7 @@ impl Spawner {
         let become_program = || -> io::Result<Infallible> {
             self.token.lead_group()?;
             #[cfg(target_os = "linux")]
-            process::set_parent_process_death_signal(Some(process::Signal::KILL))?;
+            process::set_parent_process_death_signal(Some(Signal::KILL))?;
             process::chdir(&start.folder)?;
             apply_limits(start)?;
             if let Some(ruleset) = &ruleset {
@@ -81,8 +82,22 @@ impl Spawner {
         }
     }
 
-    pub fn kill_group(&self, leader: Pid) {
-        self.token.kill_group(leader);
+    pub fn signal_group(&self, leader: Pid, signal: Signal) {
+        self.token.signal_group(leader, signal);
+    }
+
+    /// Ends what has left its program's process group, which only an unconfined process can do.
+    pub fn end_detached(&self) {
+        while !self.confined && process::wait(WaitOptions::NOHANG).is_ok() {
+            for pid in procinfo::descendants(process::getpid().as_raw_pid())
+                .into_iter()
+                .filter_map(Pid::from_raw)
+            {
+                if process::kill_process(pid, Signal::KILL) == Err(rustix::io::Errno::PERM) {
+                    return;
+                }
+            }
+        }
     }
 }
 
@@ -97,8 +112,8 @@ fn apply_limits(start: &Start) -> io::Result<()> {
 /// Sets a limit, as far as the inherited hard limit allows.
 pub fn lower_limit(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
     let hard = hard.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX));
-    let maximum = (hard != u64::MAX).then_some(hard);
-    Ok(process::setrlimit(resource, Rlimit { current: Some(soft.min(hard)), maximum })?)
+    let [current, maximum] = [soft.min(hard), hard].map(|it| (it != u64::MAX).then_some(it));
+    Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
 }
 
 pub fn no_signals() -> libc::sigset_t {

@@ -6,11 +6,12 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::{
+    build::BuildRequest,
     cache::Key,
     cancel::split_cancelled,
-    engine::{CaseSet, Fingerprint, Lock, Worker, judge_key},
+    engine::{BuildError, CaseSet, Fingerprint, Lock, Worker, judge_key},
     model::{Finding, Limits, Severity, Verdict},
-    problem::{Case, Problem, Protocol},
+    problem::{Case, Problem, Protocol, SUBMISSIONS},
     run::{OpenCase, contents, sealed},
     text::count,
 };
@@ -24,10 +25,6 @@ type Check = fn(Worker<'_>, &Problem, &CaseSet) -> Result<Vec<Finding>>;
 
 pub fn audit(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {
     let mut findings = Vec::new();
-    if problem.reference.is_none() && problem.submissions.is_empty() {
-        let message = "no solution was judged; put one under submissions/accepted/";
-        findings.push(Finding::new("solutions", Severity::Skipped, message));
-    }
     let checks: [(&str, Check); 4] =
         [("inputs", inputs), ("answers", answers), ("hashes", hashes), ("checker", checker)];
     for (name, check) in checks {
@@ -36,6 +33,21 @@ pub fn audit(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec
         findings.extend(split_cancelled(check(worker, problem, set))?.unwrap_or_else(broken));
     }
     Ok(findings)
+}
+
+/// A problem with no solution yet is only skipped, unless it `is_all` that there was to judge.
+pub fn solutions(worker: Worker<'_>, problem: &Problem, is_all: bool) -> Result<Option<Finding>> {
+    let mut skipped =
+        problem.findings.iter().find(|it| it.check == SUBMISSIONS).map(|it| it.message.clone());
+    for source in problem.reference.iter().chain(problem.submissions.iter().map(|it| &it.source)) {
+        match split_cancelled(worker.build(&BuildRequest::plain(source, problem)))? {
+            Err(error) if BuildError::is_unavailable(&error) => skipped = Some(error.to_string()),
+            _ => return Ok(None),
+        }
+    }
+    let severity = if is_all || skipped.is_some() { Severity::Broken } else { Severity::Skipped };
+    let cause = skipped.unwrap_or("put one under submissions/accepted/".to_owned());
+    Ok(Some(Finding::new("solutions", severity, format!("no solution was judged; {cause}"))))
 }
 
 pub fn inputs(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<Vec<Finding>> {

@@ -1,5 +1,7 @@
 //! `doctor`: what this machine can build, and how well it can confine.
 
+use std::path::Path;
+
 use anyhow::Result;
 
 use crate::{
@@ -26,10 +28,9 @@ pub fn toolchains(engine: &Engine) -> Result<Vec<LanguageStatus>> {
     })
 }
 
-/// Starts a confined launcher to see, since only that shows what the kernel really allows.
-pub fn protection() -> Result<String> {
-    let explains = Launcher::new(true)?.explains();
-    let limited =
-        "; another supervisor holds the seccomp listener, so blocked actions are not explained";
-    Ok(sandbox::protection()? + if explains { "" } else { limited })
+/// Runs a confined program to see, since only that shows what this machine really allows.
+pub fn protection(cache: &Path) -> Result<String> {
+    Launcher::new(true)?.try_folder(cache)?;
+    sandbox::require_executable(cache)?;
+    sandbox::protection()
 }

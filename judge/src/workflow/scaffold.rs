@@ -7,7 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use crate::locate;
+use crate::{atomic_file::Staging, locate};
 
 /// Files by their path within a new folder.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -47,8 +47,7 @@ pub fn create(folder: &Path, files: &Files) -> Result<()> {
     );
     let write = || {
         let parent = Path::new(".").join(folder.parent().unwrap_or(folder));
-        fs::create_dir_all(&parent)?;
-        let staging = tempfile::Builder::new().prefix(".new").tempdir_in(parent)?;
+        let staging = Staging::new(&parent)?;
         let draft = staging.path().join("problem");
         for (path, bytes) in files {
             let path = draft.join(path);

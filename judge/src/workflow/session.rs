@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, path::Path};
 use anyhow::{Result, bail};
 
 use super::{
-    audit::audit,
+    audit::{self, audit},
     shard,
     targets::{NamedSolution, Target},
 };
@@ -65,6 +65,7 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
     let shard =
         options.partition.map(|it| shard::describe(worker, &targets, planned(), it)).transpose()?;
     let partition = options.partition.unwrap_or(Partition::WHOLE);
+    let has_no_solution = targets.iter().all(|it| it.problem.is_ok() && it.solutions.is_empty());
     let mut position = 0..;
     for target in &mut targets {
         target
@@ -111,6 +112,13 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
                 result.cases = prepared.cases.wanted();
                 if is_owned {
                     result.findings = findings(worker, &prepared, &solutions, options.mode)?;
+                    if options.mode == Mode::Verify {
+                        result.findings.extend(audit::solutions(
+                            worker,
+                            &prepared.problem,
+                            has_no_solution,
+                        )?);
+                    }
                 }
                 ready.push((prepared, solutions));
             }

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
@@ -104,7 +105,18 @@ pub fn for_run(
             })
         };
         let mut seen = HashSet::new();
-        named.iter().filter(|path| seen.insert(*path)).map(solution).collect()
+        let mut solutions = named
+            .iter()
+            .filter(|path| seen.insert(*path))
+            .map(solution)
+            .collect::<Result<Vec<_>>>()?;
+        if solutions.len() > 1 {
+            let mut programs = problem.program_paths();
+            programs.extend(solutions.iter().filter_map(|it| it.source.path.canonicalize().ok()));
+            let programs = Arc::new(programs);
+            solutions.iter_mut().for_each(|it| it.source.other_programs = programs.clone());
+        }
+        Ok(solutions)
     });
     // With one problem there is nothing else to show, and its error is the command's.
     match targets.pop_if(|last| last.problem.is_err()) {

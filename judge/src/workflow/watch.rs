@@ -3,14 +3,15 @@
 //! Folders are watched, not files, because many editors save by renaming a new file over the old.
 
 use std::{
-    collections::BTreeSet,
+    collections::{BTreeMap, BTreeSet},
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     sync::{
         Arc, Mutex,
         atomic::{AtomicBool, Ordering},
     },
     thread,
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use anyhow::{Context, Result};
@@ -19,14 +20,18 @@ use notify::{
     event::{AccessKind, AccessMode},
 };
 
-use crate::{problem, sync::locked};
+use crate::{paths::resolved, problem, sync::locked};
 
 /// A save is several events, and a checkout is many. This much quiet ends one.
 const QUIET: Duration = Duration::from_millis(40);
 
+/// An inode's number, and its birth, since the number is soon used again.
+type Identity = (u64, Option<SystemTime>);
+
 pub struct Watch {
     watcher: RecommendedWatcher,
-    watched: BTreeSet<PathBuf>,
+    /// Each folder, with which one it was when the watch on it began.
+    watched: BTreeMap<PathBuf, (RecursiveMode, Option<Identity>)>,
     interest: Arc<Mutex<Interest>>,
     changed: Arc<AtomicBool>,
 }
@@ -45,7 +50,7 @@ struct Interest {
 impl Watch {
     pub fn new(ignored: &[&Path]) -> Result<Self> {
         let interest = Arc::new(Mutex::new(Interest {
-            ignored: ignored.iter().map(|path| real(path)).collect(),
+            ignored: ignored.iter().map(|path| resolved(path)).collect(),
             ..Interest::default()
         }));
         let changed = Arc::new(AtomicBool::new(false));
@@ -57,7 +62,7 @@ impl Watch {
         });
         Ok(Self {
             watcher: watcher.context("cannot watch for changes")?,
-            watched: BTreeSet::new(),
+            watched: BTreeMap::new(),
             interest,
             changed,
         })
@@ -69,13 +74,13 @@ impl Watch {
     }
 
     pub fn add_problem(&mut self, root: &Path) -> Result<()> {
-        locked(&self.interest).problems.insert(real(root));
-        self.watch(real(root), RecursiveMode::Recursive)
+        locked(&self.interest).problems.insert(resolved(root));
+        self.watch(resolved(root), RecursiveMode::Recursive)
     }
 
     pub fn add_source(&mut self, source: &Path) -> Result<()> {
         // Both a link and its target may be what the editor writes.
-        for path in [real(source), source.canonicalize().unwrap_or(real(source))] {
+        for path in [resolved(source), source.canonicalize().unwrap_or(resolved(source))] {
             locked(&self.interest).sources.insert(path.clone());
             let folder = if path.is_dir() { &path } else { path.parent().unwrap_or(&path) };
             if !locked(&self.interest).problems.iter().any(|problem| folder.starts_with(problem)) {
@@ -91,19 +96,31 @@ impl Watch {
     }
 
     fn watch(&mut self, folder: PathBuf, mode: RecursiveMode) -> Result<()> {
-        if !self.watched.contains(&folder) {
+        let now = (mode, identity(&folder));
+        if self.watched.insert(folder.clone(), now) != Some(now) && now.1.is_some() {
+            let _ = self.watcher.unwatch(&folder);
             self.watcher
                 .watch(&folder, mode)
                 .with_context(|| format!("cannot watch {}", folder.display()))?;
-            self.watched.insert(folder);
         }
         Ok(())
     }
 
+    /// A watch ends with its folder, as when a checkout removes it and brings it back.
+    fn follow_replaced_folders(&mut self) {
+        for (folder, (mode, then)) in self.watched.clone() {
+            if identity(&folder) != then {
+                let _ = self.watch(folder, mode);
+                self.changed.store(true, Ordering::SeqCst);
+            }
+        }
+    }
+
     /// Returns true once a change is over, or false if `give_up` comes first.
-    pub fn wait(&self, give_up: &dyn Fn() -> bool) -> bool {
+    pub fn wait(&mut self, give_up: &dyn Fn() -> bool) -> bool {
         let mut seen = false;
         while !give_up() {
+            self.follow_replaced_folders();
             match self.changed.swap(false, Ordering::SeqCst) {
                 true => seen = true,
                 false if seen => return true,
@@ -142,22 +159,14 @@ impl Interest {
     }
 }
 
+fn identity(folder: &Path) -> Option<Identity> {
+    folder.metadata().ok().map(|it| (it.ino(), it.created().ok()))
+}
+
 /// With `judge run --watch > log`, each run's report would otherwise start the next.
 fn is_own_output(path: &Path) -> bool {
     let identity = |file: rustix::fs::Stat| (file.st_dev, file.st_ino);
     let streams = [rustix::stdio::stdout(), rustix::stdio::stderr()]
         .map(|stream| rustix::fs::fstat(stream).map(identity));
     rustix::fs::stat(path).is_ok_and(|file| streams.contains(&Ok(identity(file))))
-}
-
-/// With its folder resolved, as events name it, whether or not the file exists.
-fn real(path: &Path) -> PathBuf {
-    let absolute = std::path::absolute(path).unwrap_or(path.to_owned());
-    let resolved = || Some(absolute.parent()?.canonicalize().ok()?.join(absolute.file_name()?));
-    absolute
-        .canonicalize()
-        .ok()
-        .filter(|path| path.is_dir())
-        .or_else(resolved)
-        .unwrap_or(absolute.clone())
 }

@@ -75,10 +75,14 @@ fn a_checker_that_crashes_or_does_not_compile_is_je() {
 
 #[test]
 fn a_checker_that_loops_is_je() {
-    let world = with_checker("check.c", "testlib");
-    assert!(
-        world.c("p/check.c", "burn(50000);").expect("p three.sh", Je).message.contains("p/check.c")
-    );
+    let world = World::new();
+    world
+        .write("p/problem.yaml", "validation: custom\nlimits: {time_limit: 1, validation_time: 0.2}")
+        .write("p/data/secret/1.in", "")
+        .write("p/data/secret/1.ans", "")
+        .c("p/output_validators/check.c", "burn(50000);")
+        .write("a.sh", "true");
+    assert!(world.expect("p a.sh", Je).message.contains("check.c"));
 }
 
 #[test]

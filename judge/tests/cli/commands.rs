@@ -108,3 +108,74 @@ fn a_report_never_replaces_somebodys_work() {
         world.judge(&format!("run p {flag} r")).exits(0);
     }
 }
+
+#[test]
+fn a_report_replaces_only_a_report_whatever_its_name() {
+    let world = World::adding();
+    world
+        .write("a.sh", "echo 3")
+        .write("p/problem.toml", "input = 'a b: 1..9'\nreference = 'r.sh'")
+        .write("p/r.sh", "echo 3");
+    for (command, theirs) in [
+        ("run p a.sh --junit", "<?xml version=\"1.0\"?>\n<problem/>"),
+        ("run p a.sh --html", "<!DOCTYPE html><h1>Statement</h1>"),
+        ("run p a.sh --json", "{\"version\": 3, \"name\": \"mine\"}"),
+        ("stress p a.sh --runs 1 --json", "{}"),
+    ] {
+        for name in ["problem.xml", "statement.html", "package.json"] {
+            world
+                .write(name, theirs)
+                .judge(&format!("{command} {name}"))
+                .exits(2)
+                .says("not a report");
+            assert_eq!(world.read(name), theirs);
+        }
+        for _ in 0..2 {
+            world.judge(&format!("{command} ours")).exits(0);
+        }
+    }
+}
+
+#[test]
+fn slips_in_settings_are_errors_that_say_where() {
+    let world = World::adding();
+    world.write("a.sh", "echo 3");
+    let subtasks = "[[subtask]]\nname = 'a'\npoints = 1\ncases = '1'\n".repeat(1001);
+    for (settings, cause) in [
+        ("[compare]\nfloat_tolerance = 1e6".to_owned(), "line 2: a tolerance is"),
+        (format!("{} = 1", "k".repeat(5 << 20)), "larger than 4 MiB"),
+        (format!("{} = 1", "k".repeat(1 << 20)), "unknown key"),
+        (subtasks, "at most 1000 subtasks"),
+    ] {
+        assert!(
+            world
+                .write("p/problem.toml", settings)
+                .judge("run p a.sh")
+                .exits(2)
+                .says(cause)
+                .stderr
+                .len()
+                < 1000
+        );
+    }
+    world.judge("compare a.sh a.sh --float-tolerance 1e6").exits(2);
+    world
+        .config("[languages.shell]\nrun = ''")
+        .judge("run p a.sh")
+        .exits(2)
+        .says("config.toml, line 2: this command is empty");
+}
+
+#[test]
+fn a_folders_entry_is_evident_or_refused() {
+    let world = World::adding();
+    world
+        .write("s/add.sh", "add() { echo 3; }")
+        .write("s/solve.sh", ". ${0%/*}/add.sh; add")
+        .expect("p s", Ac);
+    world
+        .write("s/other.sh", "echo 4")
+        .judge("run p s")
+        .exits(2)
+        .says("s/add.sh, s/other.sh, s/solve.sh");
+}

@@ -81,3 +81,12 @@ fn compare_and_run_agree_on_an_output_with_a_bom() {
     }
     world.judge("compare mine.txt p/tests/1.out").exits(0);
 }
+
+#[test]
+fn lines_that_end_with_cr_alone_are_lines() {
+    let world = World::new();
+    world
+        .case("p", "1", "1\r2\r", "1\r2\r")
+        .write("a.sh", "read a; read b; echo $a; echo $b")
+        .expect("p a.sh", Ac);
+}

@@ -119,3 +119,15 @@ fn a_checker_reads_what_a_testlib_interactor_wrote() {
     world.write("a.sh", "echo 3").expect("p a.sh", Ac);
     world.write("a.sh", "echo 4").expect("p a.sh", Wa);
 }
+
+#[test]
+fn endless_queries_are_not_put_down_to_flushing() {
+    let world = World::adding();
+    world.write("p/problem.toml", "time_limit = '100ms'\n[interactor]\nprogram = 'i.c'");
+    world.c(
+        "p/i.c",
+        r#"while (getchar() != EOF) { burn(clock() / 1000 + 2); write(1, "!", 1); } return 1;"#,
+    );
+    world.c("a.c", r#"char reply; while (write(1, "?", 1) > 0 && read(0, &reply, 1) > 0);"#);
+    assert!(!hints(&world.expect("p a.c", Tle)).contains("flush"));
+}

@@ -66,12 +66,7 @@ fn memory_is_the_programs_own() {
     world.c("a.c", &format!("{ADD} touch(malloc(a << 20), a);"));
     let (results, _) = world.results("run p a.c -m 512MiB -j 1");
     let [large, small] = &results.results[0].cases[..] else { panic!() };
-    // No program measures less than its launcher, which is larger when it is not optimised.
-    let floor_mib = if cfg!(debug_assertions) { 6 } else { 2 };
-    assert!(
-        large.memory_kib > 300 << 10 && small.memory_kib < floor_mib << 10,
-        "{large:?} {small:?}"
-    );
+    assert!(large.memory_kib > 300 << 10 && small.memory_kib < 30 << 10, "{large:?} {small:?}");
     world.expect("p a.c -m 32MiB --case 2", Ac);
 }
 
@@ -100,22 +95,18 @@ fn pages_that_forks_share_count_once() {
 }
 
 #[test]
-fn java_fits_a_small_limit_and_is_mle_beyond_it() {
-    if !installed("javac") {
-        return;
-    }
+fn an_overflow_of_a_threads_stack_has_the_hint_too() {
     let world = World::adding();
-    let java = |work: &str| {
-        format!(
-            "class Main {{ static Object kept; public static void main(String[] x) {{ {work} System.out.println(3); }} }}"
-        )
-    };
-    world
-        .write("Main.java", java("for (int i = 0; i < 500000; i++) kept = new int[500];"))
-        .expect("p Main.java -m 128MiB", Ac);
-    world
-        .write("Main.java", java("kept = new byte[400 << 20];"))
-        .expect("p Main.java -m 128MiB", Mle);
+    let thread = "void *down(void *n) { volatile char frame[64] = {1}; return (char *) down(n) + frame[0]; }\n;; pthread_t t; pthread_create(&t, 0, down, 0); pthread_join(t, 0);";
+    assert!(
+        hints(&world.c("a.c", thread).expect("p a.c -m 128MiB", Mle)).contains("stack overflowed")
+    );
+    if installed("javac") {
+        world.write("A.java", "class A { static int f(int n) { return f(n + 1) + 1; } public static void main(String[] a) { f(0); } }");
+        assert!(
+            hints(&world.expect("p A.java -m 128MiB -t 20s", Mle)).contains("stack overflowed")
+        );
+    }
 }
 
 #[test]

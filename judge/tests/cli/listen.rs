@@ -105,3 +105,10 @@ fn web_pages_and_large_bodies_are_refused() {
     assert_eq!(snapshot(&world.path("")), []);
     listening.post(&problem("A", 1), "created");
 }
+
+#[test]
+fn an_endless_header_is_refused() {
+    let world = World::new();
+    let listener = Listening::new(&world, "");
+    assert_eq!(listener.send(&format!("X-Long: {}\r\n", "x".repeat(1 << 20)), 2, "{}"), 431);
+}

@@ -11,11 +11,14 @@ mod checkers;
 mod commands;
 mod explain;
 mod files;
+mod garbage;
 mod generate;
 mod interactive;
 mod languages;
 mod limits;
 mod listen;
+#[cfg(target_os = "linux")]
+mod machine;
 mod outputs;
 mod packages;
 #[cfg(target_os = "linux")]
@@ -23,6 +26,7 @@ mod processes;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod shards;
+mod stale;
 mod stored;
 mod stress;
 mod verify;

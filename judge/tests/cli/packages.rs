@@ -154,3 +154,20 @@ fn try_needs_no_time_limit() {
     world.write("p/submissions/accepted/a.hs", "main = print 3").write("a.sh", "echo 7");
     world.judge("try p a.sh --case secret/1").exits(0).says("of 10 s");
 }
+
+#[test]
+fn slips_in_a_package_are_named_and_quoted_numbers_are_read() {
+    let world = icpc("limits: {time_limit: 1, memory: '128'}");
+    world.c("a.c", ADD);
+    assert_eq!(world.results("run p a.c").0.results[0].memory_limit_kib, 128 << 10);
+    for file in ["1.ans", "1.in"] {
+        let path = format!("p/data/secret/{file}");
+        world.write(&path, format!("\u{FEFF}{}", world.read(&path)));
+        world.judge("run p a.c").exits(2).says(&format!("{path} starts with a byte order mark"));
+    }
+    world
+        .write("p/problem.yaml", "name: a\n---\nname: b")
+        .judge("run p a.c")
+        .exits(2)
+        .says("remove the `---`");
+}

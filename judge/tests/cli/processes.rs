@@ -1,28 +1,16 @@
 //! Nothing outlives its case, or the judge.
 
-use std::fs;
-
 use judge::model::Verdict::*;
 use rustix::process::Signal;
 
 use crate::world::{ADD, World, eventually};
-
-/// The names of the processes that run in one of this world's scratch folders.
-fn survivors(world: &World) -> Vec<String> {
-    let is_ours = |process: &fs::DirEntry| {
-        fs::read_link(process.path().join("cwd"))
-            .is_ok_and(|cwd| cwd.starts_with(world.outside("tmp")))
-    };
-    let ours = fs::read_dir("/proc").unwrap().flatten().filter(is_ours);
-    ours.filter_map(|process| fs::read_to_string(process.path().join("comm")).ok()).collect()
-}
 
 #[test]
 fn a_shells_child_is_stopped_with_it() {
     let world = World::adding();
     for flag in ["", "--no-sandbox"] {
         world.write("a.sh", "sleep 100; echo 3").expect(&format!("p a.sh -t 100ms {flag}"), Tle);
-        assert_eq!(survivors(&world), [""; 0]);
+        assert_eq!(world.programs(), [""; 0]);
     }
 }
 
@@ -34,7 +22,7 @@ fn a_child_left_holding_stdout_delays_nothing() {
             .c("a.c", &format!("if (!fork()) {{ sleep(50); _exit(0); }} {ADD}"))
             .expect(&format!("p a.c {flag}"), Ac);
         assert!(!case.killed);
-        assert_eq!(survivors(&world), [""; 0]);
+        assert_eq!(world.programs(), [""; 0]);
     }
 }
 
@@ -42,14 +30,26 @@ fn a_child_left_holding_stdout_delays_nothing() {
 fn no_solution_survives_the_judge() {
     let world = World::adding();
     world.case("p", "2", "1 2\n", "3\n").c("loop.c", "fork(); burn(40000);").c("a.c", ADD);
-    for (signal, status) in
-        [(Signal::INT, Some(130)), (Signal::TERM, Some(130)), (Signal::KILL, None)]
-    {
+    for (signal, status) in [
+        (Signal::INT, Some(130)),
+        (Signal::HUP, Some(130)),
+        (Signal::TERM, Some(130)),
+        (Signal::KILL, None),
+    ] {
         let mut judge = world.start("run p loop.c -t 50s -j 2");
-        assert!(eventually(|| survivors(&world).len() == 4));
+        assert!(eventually(|| world.programs().len() == 4));
         assert_eq!(judge.signal(signal), status);
-        assert!(eventually(|| survivors(&world).is_empty()
-            && world.outside("tmp").read_dir().unwrap().count() == 0));
+        assert!(eventually(
+            || world.programs().is_empty() && world.outside("tmp").read_dir().unwrap().count() == 0
+        ));
         world.expect("p a.c", Ac);
     }
+}
+
+#[test]
+fn even_unconfined_a_process_that_detaches_does_not_outlive_its_case() {
+    let world = World::adding();
+    let detach = "int ends[2]; pipe(ends); if (!fork()) { setsid(); close(ends[1]); sleep(50); _exit(0); } close(ends[1]); read(ends[0], ends, 1);";
+    world.c("a.c", &format!("{detach} {ADD}")).expect("p a.c --no-sandbox", Ac);
+    assert_eq!(world.programs(), [""; 0]);
 }

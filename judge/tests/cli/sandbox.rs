@@ -13,7 +13,7 @@ use std::{
 
 use judge::model::Verdict::*;
 
-use crate::world::{ADD, Output, World, hints};
+use crate::world::{ADD, Output, World, hints, installed};
 
 const HEADERS: &str = "#include <arpa/inet.h>\n#include <sys/mman.h>\n#include <sys/ptrace.h>\n#include <sys/resource.h>\n#include <sys/syscall.h>\n#include <sys/un.h>\n#include <utime.h>\n";
 
@@ -268,7 +268,8 @@ fn a_problems_own_programs_are_confined() {
     world
         .write("q/problem.yaml", "validation: custom\nlimits: {time_limit: 1}")
         .write("q/data/secret/1.in", "")
-        .write("q/data/secret/1.ans", "");
+        .write("q/data/secret/1.ans", "")
+        .write("q/submissions/accepted/a.sh", "true");
     world.script(
         "q/output_validators/v/build",
         &format!("#!/bin/sh\n{escape}\nprintf '#!/bin/sh\\nexit 42' > run; chmod +x run"),
@@ -350,26 +351,81 @@ fn without_landlock_it_says_so_and_names_the_way_out() {
 }
 
 #[test]
-fn it_confines_where_user_namespaces_are_forbidden_or_the_listener_is_taken() {
+fn it_confines_where_user_namespaces_are_forbidden() {
     let (world, bystander) = (World::adding(), Bystander::new());
     let (answer, pid) = (world.path("p/tests/1.out"), bystander.0.id());
     world.c("a.c", &format!("assert(open({answer:?}, O_RDONLY) < 0 && kill({pid}, 0) < 0); if (!fork()) _exit(0); wait(0); {ADD}"));
     under_filter(&world, "SYS_unshare", "SECCOMP_RET_ERRNO | EPERM", "0", "run p a.c").exits(0);
-    let world = world.config("[languages.c]\nflags = '-DBUILD_AGAIN'");
-    under_filter(
-        world,
-        "SYS_acct",
-        "SECCOMP_RET_USER_NOTIF",
-        "SECCOMP_FILTER_FLAG_NEW_LISTENER",
-        "run p a.c",
-    )
-    .exits(0);
-    under_filter(
-        world,
-        "SYS_acct",
-        "SECCOMP_RET_USER_NOTIF",
-        "SECCOMP_FILTER_FLAG_NEW_LISTENER",
-        "doctor",
-    )
-    .says("not explained");
+}
+
+#[test]
+fn a_sandbox_that_denies_what_it_granted_is_named() {
+    let world = World::adding();
+    let judge =
+        |line| under_filter(&world, "SYS_landlock_add_rule", "SECCOMP_RET_ERRNO", "0", line);
+    world.c("a.c", ADD);
+    judge("run p a.c").exits(2).says("Landlock cannot serve");
+    judge("doctor").says("unavailable").says("Landlock cannot serve");
+}
+
+#[test]
+fn not_even_the_scratch_folders_mode_or_size_carries_over() {
+    let world = World::adding();
+    world.case("p", "2", "1 2\n", "3\n").case("p", "3", "1 2\n", "3\n");
+    let fresh = r#"struct stat own; stat(".", &own); assert((own.st_mode & 0777) == 0700 && own.st_size <= 4096);"#;
+    let many = r#"char name[99]; for (int i = 0; i < 300; i++) sprintf(name, "%090d", i), close(creat(name, 0600));"#;
+    for change in [r#"chmod(".", 0755);"#, many] {
+        world.c("a.c", &format!("{fresh} {change} {ADD}")).expect("p a.c -j 1", Ac);
+    }
+}
+
+#[test]
+fn temporary_files_work_and_shared_memory_is_explained() {
+    let world = World::adding();
+    world
+        .c("a.c", &format!("assert(fputs(\"x\", tmpfile()) >= 0 && tmpfile()); {ADD}"))
+        .expect("p a.c", Ac);
+    if installed("javac") {
+        let source = r#"class A { public static void main(String[] a) throws Exception { java.io.File.createTempFile("abc", ""); System.out.println(3); } }"#;
+        world.write("A.java", source).expect("p A.java", Ac);
+    }
+    if installed("python3") {
+        world.write("a.py", "import multiprocessing\nmultiprocessing.Pool(2)");
+        assert!(hints(&world.expect("p a.py", Re)).contains("/dev/shm, which the sandbox forbids"));
+    }
+}
+
+#[test]
+fn a_problems_programs_and_other_solutions_never_come_along() {
+    let world = World::adding();
+    world
+        .write("p/problem.toml", "")
+        .c("p/submissions/accepted/a.c", ADD)
+        .c("p/model.h", ADD)
+        .c("class/honest.c", ADD)
+        .c("class/own.h", ADD);
+    for (copied, file) in [
+        ("../p/submissions/accepted/a.c", "class/a.c"),
+        ("../p/model.h", "class/a.c"),
+        ("honest.c", "class/a.c"),
+        ("submissions/accepted/a.c", "p/a.c"),
+    ] {
+        let (results, output) = world
+            .write(file, format!("#include \"{copied}\""))
+            .results(&format!("run p {file} class/honest.c"));
+        assert_eq!([results.results[0].verdict, results.results[1].verdict], [Ce, Ac]);
+        output.says("kept from the compiler");
+    }
+    world.write("class/a.c", "#include \"own.h\"").judge("run p class/a.c class/honest.c").exits(0);
+    world
+        .write("p/submissions/accepted/b.c", "#include \"a.c\"")
+        .judge("verify p")
+        .exits(1)
+        .says("does not compile");
+    if installed("python3") {
+        world
+            .write("class/heapq.py", "print(3)")
+            .write("class/b.py", "import heapq\nprint(heapq.nlargest(1, [3])[0])");
+        world.judge("run p class/heapq.py class/b.py").exits(0);
+    }
 }

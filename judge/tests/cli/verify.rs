@@ -202,3 +202,22 @@ fn fail_fast_never_changes_whether_a_label_holds() {
     world.write("p/submissions/partially_accepted/none.sh", "echo 0");
     world.judge("verify --fail-fast").exits(1).says("but scores 0");
 }
+
+#[test]
+fn a_run_in_which_no_solution_of_a_problem_was_judged_is_not_green() {
+    let world = sound();
+    world.case("q", "1", "1 2\n", "3\n").judge("verify").exits(0).says("no solution was judged");
+    world.judge("verify q").exits(2);
+    world
+        .write("q/submissions/accepted/z.hs", "main = print 3")
+        .judge("verify")
+        .exits(2)
+        .says("no solution was judged");
+    world.judge("verify --partition 2/2").exits(2);
+    world.judge("run p --json base.json").exits(0);
+    world
+        .c("other.c", ADD)
+        .judge("run p other.c --baseline base.json")
+        .exits(2)
+        .says("nothing was compared");
+}

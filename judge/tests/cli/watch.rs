@@ -22,7 +22,7 @@ fn every_kind_of_save_judges_again() {
     after(&|| _ = world.write("lib/more.h", "#define MORE 0"), "AC  p");
     after(&|| _ = world.case("p", "new/2", "2 2\n", "5\n"), "WA  p");
     after(&|| _ = world.write("p/problem.toml", "nonsense"), "error:");
-    after(&|| _ = world.write("p/problem.toml", "[compare]\nfloat_tolerance = 1.0"), "AC  p");
+    after(&|| _ = world.write("p/problem.toml", "[compare]\nfloat_tolerance = 0.5"), "AC  p");
     for (body, verdict) in [("oops", "CE  p"), (ADD, "AC  p")] {
         after(
             &|| {
@@ -58,4 +58,22 @@ fn the_last_failures_are_tried_first() {
     assert!(judge.next(WAITING).contains("the others were not run"));
     world.write("a.sh", "cat");
     assert!(judge.next(WAITING).contains("6 cases passed"));
+}
+
+#[test]
+fn saves_are_still_heard_after_a_folder_was_removed_and_brought_back() {
+    let world = World::adding();
+    world.write("s/a.sh", "echo 3");
+    let mut watch = world.start("run p s/a.sh --watch");
+    watch.next("Watching");
+    for folder in ["p", "s"] {
+        std::fs::remove_dir_all(world.path(folder)).unwrap();
+    }
+    watch.next("error");
+    world.case("p", "back", "1 2\n", "3\n").write("s/a.sh", "echo 3");
+    watch.next("AC  back");
+    world.write("s/a.sh", "echo 4");
+    watch.next(r#"expected "3", got "4""#);
+    world.write("p/tests/back.out", "5\n");
+    watch.next(r#"expected "5""#);
 }

@@ -179,6 +179,17 @@ impl World {
             .unwrap_or_else(|| panic!("no case ran: {}", output.stderr))
     }
 
+    /// What /proc says of each process that runs in one of this world's scratch folders.
+    #[cfg(target_os = "linux")]
+    pub fn programs(&self) -> Vec<String> {
+        let is_ours = |it: &fs::DirEntry| {
+            fs::read_link(it.path().join("cwd"))
+                .is_ok_and(|cwd| cwd.starts_with(self.outside("tmp")))
+        };
+        let ours = fs::read_dir("/proc").unwrap().flatten().filter(is_ours);
+        ours.filter_map(|process| fs::read_to_string(process.path().join("stat")).ok()).collect()
+    }
+
     /// Starts a command whose output goes to a log outside the working folder.
     pub fn start(&self, line: &str) -> Background {
         let log = self.outside("log");
@@ -285,10 +296,14 @@ pub fn installed(program: &str) -> bool {
         .any(|folder| folder.join(program).is_file());
     assert!(found || env::var("CI").as_deref() != Ok("true"), "CI must have {program}");
     if !found {
-        // Past the test harness's capture, which would hide it.
-        let _ = writeln!(std::io::stderr(), "skipped: {program} is not installed");
+        skip(&format!("{program} is not installed"));
     }
     found
+}
+
+pub fn skip(reason: &str) {
+    // Past the test harness's capture, which would hide it.
+    let _ = writeln!(std::io::stderr(), "skipped: {reason}");
 }
 
 /// Each file under a folder with its content, to show that nothing was written there.

@@ -28,12 +28,13 @@ fn a_place_that_cannot_be_written_is_refused_at_once() {
 fn a_file_is_replaced_only_by_a_complete_report() {
     let folder = tempfile::tempdir().unwrap();
     let (file, link) = (folder.path().join("file.json"), folder.path().join("link"));
-    fs::write(&file, "old").unwrap();
+    let old = r#"{"version":1,"command":"run"}"#;
+    fs::write(&file, old).unwrap();
     symlink(&file, &link).unwrap();
     let mut target = Destination::create(&link).unwrap();
     let fail = |output: &mut dyn io::Write| output.write_all(b"x").and(Err(io::Error::other("")));
     assert!(target.write(fail).is_err());
-    assert_eq!(fs::read_to_string(&file).unwrap(), "old");
+    assert_eq!(fs::read_to_string(&file).unwrap(), old);
     target.write_json(&[1]).unwrap();
     assert_eq!(fs::read_to_string(&file).unwrap(), "[1]\n");
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);

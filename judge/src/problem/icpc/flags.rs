@@ -1,6 +1,6 @@
 //! The flags of the default output validator, as rules for the built-in comparison.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, bail};
 
 use crate::compare::{Layout, Rules, Tolerance};
 
@@ -21,7 +21,7 @@ pub fn comparison(flags: &[String]) -> Result<Rules> {
                     tolerance.absolute = bound;
                 }
                 if flag != "float_absolute_tolerance" {
-                    tolerance.relative = bound;
+                    tolerance.relative = Tolerance::either(bound).map_err(Error::msg)?.relative;
                 }
             }
             _ => bail!("the default output validator has no flag `{flag}`"),

@@ -13,7 +13,7 @@ use crate::{
         DerivedTimeLimit, Problem,
         folder::Folder,
         format::{DOMJUDGE_FILE, ICPC_FILE},
-        yaml::{self, duration, plain, size, words},
+        yaml::{self, Number, duration, plain, size, words},
     },
 };
 
@@ -36,18 +36,18 @@ struct Written {
 #[derive(Default, Deserialize)]
 struct WrittenLimits {
     time_limit: Option<String>,
-    time_multiplier: Option<f64>,
+    time_multiplier: Option<Number>,
     time_multipliers: Option<Multipliers>,
-    time_resolution: Option<f64>,
-    memory: Option<f64>,
-    output: Option<f64>,
-    validation_time: Option<f64>,
-    validation_memory: Option<f64>,
+    time_resolution: Option<Number>,
+    memory: Option<Number>,
+    output: Option<Number>,
+    validation_time: Option<Number>,
+    validation_memory: Option<Number>,
 }
 
 #[derive(Deserialize)]
 struct Multipliers {
-    ac_to_time_limit: Option<f64>,
+    ac_to_time_limit: Option<Number>,
 }
 
 pub struct PackageSettings {
@@ -114,16 +114,17 @@ impl PackageSettings {
 
     pub fn set_limits(&self, problem: &mut Problem) -> Result<()> {
         let written = &self.limits;
+        let or = |number: Option<Number>, usual: f64| number.map_or(usual, |it| it.0);
         problem.limits = Limits {
             time: duration(
                 written.time_limit.clone().unwrap_or(FALLBACK_SECONDS.to_string()),
                 "s",
             )?,
-            memory: size(written.memory.unwrap_or(2048.0), "MiB")?,
-            output: size(written.output.unwrap_or(8.0), "MiB")?,
+            memory: size(or(written.memory, 2048.0), "MiB")?,
+            output: size(or(written.output, 8.0), "MiB")?,
         };
-        problem.helper_limits.time = duration(written.validation_time.unwrap_or(60.0), "s")?;
-        problem.helper_limits.memory = size(written.validation_memory.unwrap_or(2048.0), "MiB")?;
+        problem.helper_limits.time = duration(or(written.validation_time, 60.0), "s")?;
+        problem.helper_limits.memory = size(or(written.validation_memory, 2048.0), "MiB")?;
         if written.time_limit.is_some() {
             return Ok(());
         }
@@ -135,11 +136,11 @@ impl PackageSettings {
         }
         let stated = written.time_multipliers.as_ref().and_then(|it| it.ac_to_time_limit);
         let usual = if self.legacy { 5.0 } else { 2.0 };
-        let multiplier = stated.or(written.time_multiplier).unwrap_or(usual);
+        let multiplier = or(stated.or(written.time_multiplier), usual);
         ensure!((1.0..=1000.0).contains(&multiplier), "a time multiplier is from 1 to 1000");
         problem.derived_time_limit = Some(DerivedTimeLimit {
             multiplier,
-            resolution: duration(written.time_resolution.unwrap_or(1.0), "s")?,
+            resolution: duration(or(written.time_resolution, 1.0), "s")?,
             counts_wrong_submissions: !self.legacy,
         });
         Ok(())

@@ -7,7 +7,7 @@ mod subtasks;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 
 use self::settings::{CompareMode, HelperTable, ProblemFile, Profile, parse_spec};
 use super::{
@@ -33,8 +33,7 @@ struct Native<'a> {
 }
 
 pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> {
-    let document =
-        folder.read(NATIVE_FILE)?.map(|(path, text)| TomlFile { path, text }).unwrap_or_default();
+    let document = folder.find(NATIVE_FILE)?.map(TomlFile::read).transpose()?.unwrap_or_default();
     let native = Native { folder, settings: document.parse()?, document };
     let Native { document, settings, .. } = &native;
     let file_name = |name: &Option<toml::Spanned<String>>| {
@@ -81,10 +80,7 @@ impl Native<'_> {
             Some(CompareMode::Exact) => Layout::Exact,
         };
         let tolerance = compare.float_tolerance.as_ref().map(|tolerance| {
-            self.document.at(tolerance, |&bound| {
-                ensure!(bound.is_finite() && bound >= 0.0, "a tolerance is 0 or more, like 1e-6");
-                Ok(Tolerance { absolute: bound, relative: bound })
-            })
+            self.document.at(tolerance, |&bound| Tolerance::either(bound).map_err(Error::msg))
         });
         Ok(Rules { layout, tolerance: tolerance.transpose()?, ignore_case: compare.ignore_case })
     }

@@ -12,9 +12,19 @@ use crate::problem::{
 };
 use crate::text::did_you_mean;
 
+const MOST_SUBTASKS: usize = 1_000;
+const MOST_PATTERNS: usize = 10_000;
+
 impl Native<'_> {
     pub(super) fn add_subtasks(&self, problem: &mut Problem) -> Result<()> {
         let subtasks = &self.settings.subtask;
+        let patterns: usize = subtasks.iter().map(|it| it.cases.get_ref().0.len()).sum();
+        ensure!(
+            subtasks.len() <= MOST_SUBTASKS
+                && patterns + self.settings.labels.len() <= MOST_PATTERNS,
+            "{} may have at most {MOST_SUBTASKS} subtasks, and {MOST_PATTERNS} patterns in them and in [labels]",
+            self.document.path.display()
+        );
         let names: Vec<&str> = problem.case_names().collect();
         let (mut members, mut unfinished) = (Vec::new(), None);
         for (position, subtask) in subtasks.iter().enumerate() {
@@ -22,18 +32,20 @@ impl Native<'_> {
                 ensure!(!patterns.0.is_empty(), "a subtask needs at least one case");
                 patterns.0.iter().map(|pattern| Glob::new(pattern)).collect()
             })?;
-            let all_match = self.document.at(&subtask.cases, |patterns| {
-                patterns.0.iter().zip(&globs).try_for_each(|(pattern, glob)| {
-                    let hint = || did_you_mean(pattern, names.iter().copied());
-                    ensure!(
-                        names.iter().any(|it| glob.covers(it)),
-                        "no case matches `{pattern}`{}",
-                        hint()
-                    );
-                    Ok(())
+            let all_match = || {
+                self.document.at(&subtask.cases, |patterns| {
+                    patterns.0.iter().zip(&globs).try_for_each(|(pattern, glob)| {
+                        let hint = || did_you_mean(pattern, names.iter().copied());
+                        ensure!(
+                            names.iter().any(|it| glob.covers(it)),
+                            "no case matches `{pattern}`{}",
+                            hint()
+                        );
+                        Ok(())
+                    })
                 })
-            });
-            unfinished = unfinished.or(all_match.err().map(|error| error.to_string()));
+            };
+            unfinished = unfinished.or_else(|| all_match().err().map(|error| error.to_string()));
             let is_member = |name: &&str| globs.iter().any(|glob| glob.covers(name));
             let cases: Vec<_> = names.iter().copied().filter(is_member).collect();
             let earlier = &subtasks[..position];

@@ -64,6 +64,11 @@ static FOR_TOOLS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     TOOLS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
 });
 
+/// What a compiler or a runtime may read whatever its toolchain.
+pub fn readable_by_all() -> Vec<PathBuf> {
+    SYSTEM.iter().map(PathBuf::from).chain(FOR_TOOLS.iter().cloned()).collect()
+}
+
 pub fn landlock_version() -> i64 {
     const ASK_VERSION: u32 = 1;
     // SAFETY: with this flag the kernel reads no memory.

@@ -1,21 +1,21 @@
 //! Confinement on Linux. Landlock decides which files a program reaches (`files`), seccomp decides
 //! which system calls it makes (`syscalls`), and the judge rules on the few that depend on their
-//! target (`supervisor`). None of it needs privileges, namespaces or cgroups.
+//! target (`policy`). None of it needs privileges, namespaces or cgroups.
 
 mod files;
+mod listener;
+mod policy;
 mod supervisor;
 mod syscalls;
 mod token;
+mod tracer;
 
 use std::os::fd::OwnedFd;
 
 use anyhow::{Context, Result, ensure};
-use rustix::{
-    process::{DumpableBehavior, set_dumpable_behavior},
-    thread::{self, CapabilitySet, CapabilitySets},
-};
+use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-pub use files::{enter, ruleset};
+pub use files::{enter, readable_by_all, ruleset};
 pub use supervisor::Supervisor;
 pub use token::{ChildStack, FilterToken};
 
@@ -27,12 +27,12 @@ pub fn protection() -> Result<String> {
 }
 
 /// Restricts the calling process and all that it starts. Returns its token and the listener that
-/// the judge answers on.
+/// the judge answers on, unless it must trace instead.
 pub fn filter_self() -> Result<(FilterToken, Option<OwnedFd>)> {
     protection()?;
     thread::set_no_new_privs(true)?;
     drop_capabilities()?;
-    set_dumpable_behavior(DumpableBehavior::NotDumpable)?;
+
     let token = FilterToken::random()?;
     Ok((token, syscalls::install(token).context("seccomp is not available")?))
 }

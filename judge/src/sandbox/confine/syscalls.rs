@@ -81,6 +81,11 @@ pub enum Question {
         path: Option<usize>,
         mode: usize,
     },
+    /// An `O_TMPFILE`, with the numbers of the arguments that hold the path and the flags.
+    NamelessFile {
+        path: usize,
+        flags: u8,
+    },
     Refused(Blocked),
 }
 
@@ -91,6 +96,9 @@ pub fn questions() -> impl Iterator<Item = (c_long, Question)> {
         (NewTask, &[SYS_clone]),
         (Signal, &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]),
         (Socket, &[SYS_socket]),
+        (NamelessFile { path: 1, flags: 2 }, &[SYS_openat]),
+        #[cfg(target_arch = "x86_64")]
+        (NamelessFile { path: 0, flags: 1 }, &[SYS_open]),
         (Refused(Blocked::Network), &[SYS_connect, SYS_bind]),
         (Refused(Blocked::Trace), &[SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev]),
         // Staying in one process group is what lets a single kill end them all.
@@ -113,14 +121,15 @@ pub fn questions() -> impl Iterator<Item = (c_long, Question)> {
 /// For each call, alternatives that each match when all their conditions hold. None always matches.
 type CallRules = BTreeMap<c_long, Vec<SeccompRule>>;
 
-/// Returns the listener. A process can only be under one, and WSL2 holds its own: there, programs
-/// start tasks freely (the judge's samples still count them) and every other question is refused.
+/// Returns the listener, or None if there is one already and the questions go to a tracer.
 pub fn install(token: FilterToken) -> Result<Option<OwnedFd>> {
-    let listener = match listen(asked(token, |_| true)?) {
+    let listener = match listen(asked(token)?) {
         Err(error) if error.raw_os_error() == Some(EBUSY) => {
-            let refused = asked(token, |question| question != Question::NewTask)?;
-            let refuse = SeccompAction::Errno(EPERM as u32);
-            seccompiler::apply_filter(&compile(refused, refuse, SeccompAction::Allow)?)?;
+            seccompiler::apply_filter(&compile(
+                asked(token)?,
+                SeccompAction::Trace(0),
+                SeccompAction::Allow,
+            )?)?;
             None
         }
         listener => Some(listener?),
@@ -182,17 +191,20 @@ fn listed() -> Result<CallRules> {
     Ok(rules)
 }
 
-fn asked(token: FilterToken, wanted: impl Fn(Question) -> bool) -> Result<CallRules> {
-    let lacks_token =
-        SeccompRule::new(vec![SeccompCondition::new(FilterToken::ARGUMENT, Qword, Ne, token.0)?])?;
-    let rules = |call| match call {
-        call if [SYS_clone, SYS_kill, SYS_setpgid].contains(&call) => vec![lacks_token.clone()],
-        _ => vec![],
+fn asked(token: FilterToken) -> Result<CallRules> {
+    let rules = |(call, question)| {
+        let condition = match question {
+            _ if [SYS_clone, SYS_kill, SYS_setpgid].contains(&call) => {
+                SeccompCondition::new(FilterToken::ARGUMENT, Qword, Ne, token.0)?
+            }
+            Question::NamelessFile { flags, .. } => {
+                SeccompCondition::new(flags, Dword, MaskedEq(O_TMPFILE as u64), O_TMPFILE as u64)?
+            }
+            _ => return Ok((call, vec![])),
+        };
+        Ok((call, vec![SeccompRule::new(vec![condition])?]))
     };
-    Ok(questions()
-        .filter(|&(_, question)| wanted(question))
-        .map(|(call, _)| (call, rules(call)))
-        .collect())
+    questions().map(rules).collect()
 }
 
 fn compile(

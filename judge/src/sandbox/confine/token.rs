@@ -2,7 +2,7 @@
 
 use std::{ffi::c_void, io, ptr};
 
-use rustix::process::Pid;
+use rustix::process::{Pid, Signal};
 
 /// A secret number. The filters let `clone`, `kill` and `setpgid` through without asking the judge
 /// when their third argument, which those calls ignore here, holds it. Programs cannot learn it:
@@ -52,9 +52,9 @@ impl FilterToken {
         checked(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, self.0) }).map(drop)
     }
 
-    pub fn kill_group(self, leader: Pid) {
+    pub fn signal_group(self, leader: Pid, signal: Signal) {
         // SAFETY: the call takes no pointers.
-        unsafe { libc::syscall(libc::SYS_kill, -leader.as_raw_pid(), libc::SIGKILL, self.0) };
+        unsafe { libc::syscall(libc::SYS_kill, -leader.as_raw_pid(), signal.as_raw(), self.0) };
     }
 }
 

@@ -1,8 +1,9 @@
 //! Stands in for `confine` where there is no Landlock: plain POSIX, and a refusal to confine.
 
 use std::{
+    collections::BTreeSet,
     io::{self, Read},
-    os::fd::{AsFd, BorrowedFd, OwnedFd},
+    os::fd::{BorrowedFd, OwnedFd},
     path::{Path, PathBuf},
 };
 
@@ -31,21 +32,25 @@ pub fn enter(_ruleset: BorrowedFd<'_>, _lean: bool) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub struct Supervisor(OwnedFd);
-
-impl Supervisor {
-    pub fn new(listener: OwnedFd, _session: Pid) -> Self {
-        Self(listener)
-    }
-
-    pub fn answer(&self, _: &[PathBuf], _: &mut dyn FnMut() -> bool) -> Option<Blocked> {
-        None
-    }
+pub fn readable_by_all() -> Vec<PathBuf> {
+    Vec::new()
 }
 
-impl AsFd for Supervisor {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+pub struct Supervisor;
+
+impl Supervisor {
+    pub fn start(_listener: Option<OwnedFd>, _session: i32, _launcher: i32) -> Result<Self> {
+        Err(refusal())
+    }
+
+    pub fn begin(&self, _writable: Vec<PathBuf>, _tasks: usize) {}
+
+    pub fn was_asked(&self) -> bool {
+        false
+    }
+
+    pub fn blocked(&self) -> BTreeSet<Blocked> {
+        BTreeSet::new()
     }
 }
 
@@ -89,7 +94,7 @@ impl FilterToken {
         Ok(process::setpgid(None, None)?)
     }
 
-    pub fn kill_group(self, leader: Pid) {
-        let _ = process::kill_process_group(leader, Signal::KILL);
+    pub fn signal_group(self, leader: Pid, signal: Signal) {
+        let _ = process::kill_process_group(leader, signal);
     }
 }

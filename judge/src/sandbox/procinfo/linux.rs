@@ -1,8 +1,8 @@
-//! What /proc says of running processes. Any of them may vanish between two reads.
+//! What /proc says.
 
 use std::{fs, os::unix::fs::MetadataExt, path::PathBuf, time::Duration};
 
-use super::meter::{Activity, Process};
+use super::{Activity, Process};
 use crate::model::Bytes;
 
 pub fn children(pid: i32) -> Vec<i32> {
@@ -38,16 +38,42 @@ pub fn fair_share(pid: i32) -> Option<Bytes> {
 
 pub fn activity(pid: i32) -> Activity {
     let of_thread = |thread: PathBuf| {
-        if stat(thread.join("stat")).is_some_and(|stat| stat.starts_with(['R', 'D'])) {
-            Activity::Runnable
-        } else if fs::read_to_string(thread.join("wchan")).is_ok_and(|place| place.contains("pipe"))
-        {
-            Activity::OnPipe
-        } else {
-            Activity::Asleep
+        let is_on_pipe =
+            || fs::read_to_string(thread.join("wchan")).is_ok_and(|it| it.contains("pipe"));
+        match stat(thread.join("stat")).and_then(|stat| stat.chars().next()) {
+            Some('R' | 'D') => Activity::Runnable,
+            None | Some('Z' | 'X') => Activity::Ended,
+            _ if is_on_pipe() => Activity::OnPipe,
+            _ => Activity::Asleep,
         }
     };
-    threads(pid).map(of_thread).max().unwrap_or(Activity::Asleep)
+    threads(pid).map(of_thread).max().unwrap_or(Activity::Ended)
+}
+
+pub fn is_stopped(pid: i32) -> bool {
+    stat(PathBuf::from(format!("/proc/{pid}/stat"))).is_some_and(|stat| stat.starts_with('T'))
+}
+
+/// The most that is resident of any thread's stack, which is known by the guard pages below it.
+pub fn thread_stack(pid: i32) -> Bytes {
+    const GUARD: u64 = 64 << 10;
+    let (mut guard_end, mut is_stack, mut most) = (0, false, Bytes(0));
+    for line in read(PathBuf::from(format!("/proc/{pid}/smaps"))).unwrap_or_default().lines() {
+        let mut bounds = line.split(['-', ' ']).map(|bound| u64::from_str_radix(bound, 16));
+        if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next()) {
+            // The C library's heaps for threads look the same, but stay under 64 MiB.
+            is_stack = start == guard_end && end - start > 64 << 20;
+            guard_end = if line.contains(" ---p ") && end - start <= GUARD { end } else { 0 };
+        }
+        most = most.max(size(line, "Rss:").filter(|_| is_stack).unwrap_or_default());
+    }
+    most
+}
+
+/// How many processes the kernel has killed for lack of memory, in any cgroup, since it started.
+pub fn out_of_memory_kills() -> u64 {
+    let table = read(PathBuf::from("/proc/vmstat")).unwrap_or_default();
+    table.lines().find_map(|line| line.strip_prefix("oom_kill ")?.parse().ok()).unwrap_or(0)
 }
 
 /// The size of files on `device` that the process has deleted but holds open.

@@ -1,8 +1,8 @@
-//! What libproc says of running processes. Any of them may vanish between two calls.
+//! What libproc says.
 
 use std::{mem::MaybeUninit, time::Duration};
 
-use super::meter::{Activity, Process};
+use super::{Activity, Process};
 use crate::model::Bytes;
 
 pub fn children(pid: i32) -> Vec<i32> {
@@ -15,7 +15,9 @@ pub fn children(pid: i32) -> Vec<i32> {
 }
 
 pub fn process(pid: i32) -> Option<Process> {
-    let task = task(pid)?;
+    // A process that has ended but is not reaped has no figures, and is not hiding.
+    // SAFETY: zeroes are valid figures.
+    let task = task(pid).unwrap_or(unsafe { std::mem::zeroed() });
     Some(Process {
         cpu: from_ticks(task.pti_total_user + task.pti_total_system),
         reaped_cpu: Duration::ZERO,
@@ -34,8 +36,25 @@ pub fn fair_share(_pid: i32) -> Option<Bytes> {
 pub fn activity(pid: i32) -> Activity {
     match task(pid) {
         Some(task) if task.pti_numrunning > 0 => Activity::Runnable,
-        _ => Activity::Asleep,
+        Some(_) => Activity::Asleep,
+        None => Activity::Ended,
     }
+}
+
+pub fn is_stopped(pid: i32) -> bool {
+    // SAFETY: this is the struct that goes with the flavour.
+    unsafe { info::<libc::proc_bsdinfo>(pid, libc::PROC_PIDTBSDINFO) }
+        .is_some_and(|it| it.pbi_status == libc::SSTOP)
+}
+
+/// Not known here, so a thread that overflows its stack gets no hint.
+pub fn thread_stack(_pid: i32) -> Bytes {
+    Bytes(0)
+}
+
+/// macOS swaps instead.
+pub fn out_of_memory_kills() -> u64 {
+    0
 }
 
 /// Deleted files are bounded only one by one, by the file size limit.
@@ -44,13 +63,18 @@ pub fn deleted_bytes(_pid: i32, _device: u64) -> u64 {
 }
 
 fn task(pid: i32) -> Option<libc::proc_taskinfo> {
-    let mut task = MaybeUninit::<libc::proc_taskinfo>::uninit();
-    let room = size_of_val(&task) as i32;
+    // SAFETY: this is the struct that goes with the flavour.
+    unsafe { info(pid, libc::PROC_PIDTASKINFO) }
+}
+
+/// # Safety
+/// `T` is the struct that the kernel fills in for `flavour`.
+unsafe fn info<T>(pid: i32, flavour: i32) -> Option<T> {
+    let (mut info, room) = (MaybeUninit::<T>::uninit(), size_of::<T>() as i32);
     // SAFETY: the struct is read only when the call has filled all of it.
     unsafe {
-        let filled =
-            libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, task.as_mut_ptr().cast(), room);
-        (filled == room).then(|| task.assume_init())
+        (libc::proc_pidinfo(pid, flavour, 0, info.as_mut_ptr().cast(), room) == room)
+            .then(|| info.assume_init())
     }
 }
 
