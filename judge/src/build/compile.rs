@@ -46,6 +46,7 @@ pub(super) enum Product<'a> {
     CargoBinary { files: Key, name: &'a str, flags: &'a [OsString] },
     CargoMirror { package: &'a OsStr },
     Header { name: &'a str },
+    WarmStart { hook: &'a str, libraries: Key },
     SharedFolder,
     OptionalFlags,
     Probe { flags: &'a [OsString] },
@@ -109,7 +110,10 @@ impl Builder {
             &snapshot,
         );
         program.paths = paths;
-        Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values))
+        let mut program =
+            program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values);
+        program.warm_start = compiler.warm_start(&program, &snapshot, context)?;
+        Ok(program)
     }
 }
 

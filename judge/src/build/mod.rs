@@ -15,6 +15,7 @@ mod precompile;
 mod program;
 mod snapshot;
 mod step;
+mod warm;
 
 use std::{
     collections::HashMap,

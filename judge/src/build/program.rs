@@ -21,7 +21,7 @@ use crate::{
     cache::{Entry, Key},
     language::{Allowance, Language, Template, Toolchain, fill},
     model::{Bytes, Limits},
-    sandbox::{Access, readable_by_all},
+    sandbox::{Access, WarmStart, readable_by_all},
 };
 
 /// Sanitizers slow a program several times over, and keep shadow memory and freed blocks.
@@ -58,6 +58,7 @@ pub struct Program {
     /// A sanitized build of it would say more about a crash.
     pub can_sanitize: bool,
     pub paths: PathMap,
+    pub warm_start: Option<WarmStart>,
     allowance: Allowance,
     run: Option<Template>,
     runtime: Option<PathBuf>,
@@ -96,6 +97,7 @@ impl Program {
             sanitized: false,
             can_sanitize: false,
             paths: PathMap::default(),
+            warm_start: None,
             allowance: Allowance::default(),
             run: None,
             runtime: None,

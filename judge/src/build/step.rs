@@ -52,7 +52,7 @@ impl Step {
         }
     }
 
-    pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
+    pub fn usage(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<Usage> {
         let nothing = File::open("/dev/null")?;
         let access = Arc::new(Access {
             read: self.read.clone(),
@@ -71,7 +71,12 @@ impl Step {
             )
         };
         launcher.tidy()?;
-        let usage = launcher.run(&job, cancel)?;
+        launcher.run(&job, cancel)
+    }
+
+    /// Fails with a [`CompileError`] if the command does.
+    pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
+        let usage = self.usage(launcher, cancel)?;
         if usage.succeeded() {
             return Ok(());
         }

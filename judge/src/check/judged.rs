@@ -49,6 +49,14 @@ impl Judged {
         Ok(Self { result, usage })
     }
 
+    /// It had a warm start, and came so near a limit that a plain one might end otherwise.
+    pub fn is_warm_near(&self, limits: Limits) -> bool {
+        let Usage { cpu, wall, memory, killed, warm_start, .. } = self.usage;
+        let time = cpu.div_duration_f64(limits.time).max(wall.div_duration_f64(limits.wall()));
+        let memory = memory.0 as f64 / limits.memory.0 as f64;
+        warm_start.is_some() && (memory > NEAR_LIMIT || !killed && time > NEAR_LIMIT)
+    }
+
     /// An MLE that its runtime declared, with some of the limit unused.
     pub fn was_refused_memory(&self, limits: Limits) -> bool {
         self.result.verdict == Verdict::Mle && self.usage.memory <= limits.memory

@@ -71,6 +71,10 @@ impl Worker<'_> {
         let (pool, mut invocation) = (&self.engine.pool, solution.invocation(case.case));
         let judge = |runner: &mut _, it: &_| solution.judge.judge(runner, it, case, self.cancel);
         let mut judged = pool.with_runner(|runner| judge(runner, &invocation))?;
+        if judged.is_warm_near(solution.limits) {
+            invocation.warm_start = None;
+            judged = pool.with_runner(|runner| judge(runner, &invocation))?;
+        }
         if judged.was_refused_memory(solution.limits) && invocation.heap.take().is_some() {
             judged = pool.with_runner(|runner| judge(runner, &invocation))?;
         }

@@ -43,6 +43,10 @@ pub struct Language {
     /// `{out}/main` if not given.
     #[serde(deserialize_with = "command")]
     pub run: Option<Template>,
+    /// The runtime is a Python, which can be started once and forked for each case.
+    pub warm_start: bool,
+    /// Modules that a warm start may import ahead. Each must be the same after a fork as when fresh.
+    pub preloads: Vec<String>,
     /// The memory that the runtime needs besides its heap.
     pub runtime_mib: u16,
     pub environment: BTreeMap<String, String>,

@@ -24,7 +24,7 @@ use crate::{
     cancel::Cancel,
     model::{Bytes, Limits},
     problem::{Case, Problem},
-    sandbox::{Job, Launcher, LazyLauncher, Usage, disk_is_full, spool},
+    sandbox::{Job, Launcher, LazyLauncher, Usage, WarmStart, disk_is_full, spool},
 };
 
 /// The launchers that judging one case takes.
@@ -40,6 +40,7 @@ pub struct Invocation<'a> {
     pub limits: Limits,
     /// See [`Program::heap`]. With none, the heap may fill the memory limit.
     pub heap: Option<Bytes>,
+    pub warm_start: Option<&'a WarmStart>,
     pub args: Vec<OsString>,
     /// Open files that it finds at `sandbox::passed_file`.
     pub passed: Vec<&'a File>,
@@ -69,6 +70,7 @@ impl<'a> Invocation<'a> {
             program,
             limits,
             heap: program.heap(limits),
+            warm_start: program.warm_start.as_ref(),
             args,
             passed,
             copied: &[],
@@ -134,6 +136,7 @@ impl<'a> Invocation<'a> {
             stdout: Some(stdout),
             stderr: self.stderr.map(AsFd::as_fd),
             files: &staged.passed,
+            warm_start: self.warm_start.filter(|_| self.stderr.is_none()),
             ..Job::new(&staged.command, &self.program.access, self.limits, stdin)
         }
     }

@@ -12,6 +12,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::WarmStart;
 use crate::model::{Bytes, Limits};
 
 /// Processes and threads that one program may have at once.
@@ -35,6 +36,7 @@ pub struct Job<'a> {
     pub stderr: Option<BorrowedFd<'a>>,
     /// Open files that the program finds at [`passed_file`].
     pub files: &'a [BorrowedFd<'a>],
+    pub warm_start: Option<&'a WarmStart>,
 }
 
 impl<'a> Job<'a> {
@@ -56,6 +58,7 @@ impl<'a> Job<'a> {
             stdout: None,
             stderr: None,
             files: &[],
+            warm_start: None,
         }
     }
 }
@@ -81,6 +84,8 @@ pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Bytes,
+    /// After a warm start, the part of both times that was the interpreter's, and was spent only once.
+    pub warm_start: Option<Duration>,
     /// The deepest stack that a sample saw.
     pub stack: Bytes,
     /// A limit that it passed, other than by a CPU time or a memory peak seen only afterwards.
@@ -111,6 +116,16 @@ impl Usage {
 pub enum Ending {
     Exited(i32),
     Signalled(i32),
+}
+
+impl Ending {
+    /// From what `wait` gives.
+    pub(super) fn of_status(status: i32) -> Self {
+        match libc::WIFEXITED(status) {
+            true => Self::Exited(libc::WEXITSTATUS(status)),
+            false => Self::Signalled(libc::WTERMSIG(status)),
+        }
+    }
 }
 
 impl fmt::Display for Ending {

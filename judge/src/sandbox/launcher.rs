@@ -187,6 +187,7 @@ impl Launcher {
             file_bytes: job.limits.output.0 + 1,
             cpu_seconds: job.limits.time_before_kill().as_secs() + 2,
             native_only: job.access.native_only,
+            warm: job.warm_start.cloned(),
         })
     }
 

@@ -26,7 +26,7 @@ impl Meter {
     }
 
     pub fn pids(&self) -> Vec<i32> {
-        procinfo::descendants(self.launcher)
+        procinfo::programs(self.launcher)
     }
 
     pub fn activity(&self) -> Activity {

@@ -2,10 +2,11 @@
 //!
 //! Three parties take part:
 //!
-//! - The **launcher** (`server`, `spawn`) is a small helper process, one per worker. It installs the
+//! - The **launcher** (`server`, `spawn`, `wait`) is a small helper process, one per worker. It installs the
 //!   seccomp filters once, so that each program inherits them for free, then starts programs on
 //!   request and reaps them. It kills what is left when a program ends or the judge dies.
-//! - The **program** enters its own Landlock domain between `vfork` and `exec`.
+//! - The **program** enters its own Landlock domain between `vfork` and `exec`, or
+//!   after the fork of an interpreter that the launcher keeps (`warm`).
 //! - The **judge** stays outside. The thread that asked for the program (`launcher`, `running`) drains
 //!   its stderr and samples its processes every 10 ms. Another answers the system calls that the
 //!   filters refer to it (`confine::supervisor`).
@@ -31,6 +32,8 @@ mod scratch;
 mod server;
 mod spawn;
 mod spool;
+mod wait;
+mod warm;
 mod wire;
 
 pub use confine::{protection, readable_by_all};
@@ -42,3 +45,4 @@ pub use running::{Running, advance};
 pub use scratch::{disk_is_full, remove_tree};
 pub use server::{LAUNCHER_ARGUMENT, is_ignored, keep_descriptors_from_children, serve};
 pub use spool::{seal, spool};
+pub use warm::{CANNOT_SERVE, HOOK, HOOK_NAME, WarmStart};

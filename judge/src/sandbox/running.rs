@@ -243,7 +243,7 @@ impl Running<'_> {
         self.pending = false;
         let (reply, _) =
             wire::receive::<Reply>(&self.launcher.socket).context("the launcher died")?;
-        let Reaped { ending, cpu, wall, peak_bytes } = reply.map_err(|errno| {
+        let Reaped { ending, cpu, wall, peak_bytes, warm_start } = reply.map_err(|errno| {
             self.launcher.cannot_start(&self.program, io::Error::from_raw_os_error(errno))
         })?;
         self.stderr.drain()?;
@@ -254,6 +254,7 @@ impl Running<'_> {
             cpu: cpu.max(self.meter.cpu),
             wall,
             memory: Bytes(peak_bytes).max(self.meter.memory),
+            warm_start,
             stack: self.meter.stack,
             breach: (self.breach)
                 .or_else(|| self.wrote_too_much().then_some(Breach::Output))

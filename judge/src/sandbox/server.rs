@@ -9,20 +9,21 @@ use std::{
     },
     path::Path,
     ptr,
-    time::{Duration, Instant},
+    time::Instant,
 };
 
 use anyhow::{Context, Result, ensure};
-use rustix::process::{self, Pid, Resource, Signal, WaitId, WaitIdOptions};
+use rustix::process::{self, Resource};
 
 use super::{
-    Ending,
     confine::{self, FilterToken},
     footprint,
     inherited::DESCRIPTORS,
-    procinfo, scratch,
+    scratch,
     spawn::{Spawner, lower_limit},
-    wire::{self, Greeting, MOST_FILES, Reaped, Reply, Request},
+    wait,
+    warm::Interpreters,
+    wire::{self, Greeting, MOST_FILES, Reply, Request},
 };
 
 /// The first argument that turns the `judge` binary into a launcher.
@@ -30,9 +31,6 @@ pub const LAUNCHER_ARGUMENT: &str = "__launcher";
 pub const CONFINED: &str = "confined";
 /// With fewer, compilers and runtimes fail in ways that look like the solution's fault.
 const FEWEST_DESCRIPTORS: u64 = 64;
-
-/// How soon a program is stopped after the judge is.
-const STOP_CHECK: Duration = Duration::from_millis(20);
 
 pub const CANNOT_CONFINE: &str = "this system cannot confine programs. To run them unconfined, pass \
     --no-sandbox, or put `sandbox = false` in the config file (`judge doctor` shows where it is). The cause";
@@ -45,7 +43,10 @@ pub fn serve() -> ! {
     if let [scratch, judge, mode] = arguments.as_slice() {
         let judge = judge.to_string_lossy().parse().unwrap_or_default();
         match start_up(&socket, mode == CONFINED) {
-            Ok(mut spawner) => while serve_request(&socket, &mut spawner, judge).is_ok() {},
+            Ok(mut spawner) => {
+                let mut interpreters = Interpreters::default();
+                while serve_request(&socket, &mut spawner, &mut interpreters, judge).is_ok() {}
+            }
             Err(error) => drop(wire::send(&socket, &Greeting::Err(format!("{error:#}")), &[])),
         }
         let _ = scratch::remove_tree(Path::new(scratch));
@@ -131,80 +132,23 @@ fn reset_signals() {
     }
 }
 
-fn serve_request(socket: &UnixStream, spawner: &mut Spawner, judge: i32) -> io::Result<()> {
+fn serve_request(
+    socket: &UnixStream,
+    spawner: &mut Spawner,
+    interpreters: &mut Interpreters,
+    judge: i32,
+) -> io::Result<()> {
     // A kill may cross with the program's own end, and then there is nothing to do.
     let (Request::Start(start), files) = wire::receive(socket)? else { return Ok(()) };
+    let fork = interpreters.fork(spawner, &start, &files);
     let began = Instant::now();
-    let reply: Reply = spawner.spawn(&start, files).map(|program| {
-        let stopped = wait_for_exit_or_kill(spawner, program, judge);
-        let wall = began.elapsed().saturating_sub(stopped);
-        spawner.signal_group(program, Signal::KILL);
-        let reaped = reap(program, wall);
-        spawner.end_detached();
-        reaped
-    });
-    wire::send(socket, &reply, &[])
-}
-
-/// Leaves the program unreaped, so that its process group's id cannot be reused before the kill.
-/// Anything on the socket, be it a request or its closing, means kill. While the judge is stopped
-/// nobody watches the program, so it is stopped too; this returns for how long.
-fn wait_for_exit_or_kill(spawner: &Spawner, program: Pid, judge: i32) -> Duration {
-    let exited = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
-    let (mut stopped, mut is_stopped) = (Duration::ZERO, false);
-    loop {
-        let began = Instant::now();
-        // SAFETY: a zeroed set is empty, and all the arguments outlive the call.
-        let ready = unsafe {
-            let mut socket = MaybeUninit::<libc::fd_set>::zeroed().assume_init();
-            libc::FD_SET(0, &mut socket);
-            let (none, signals) = (ptr::null_mut(), super::spawn::no_signals());
-            let timeout = libc::timespec { tv_sec: 0, tv_nsec: STOP_CHECK.subsec_nanos().into() };
-            libc::pselect(1, &mut socket, none, none, &timeout, &signals)
-        };
-        stopped += if is_stopped { began.elapsed() } else { Duration::ZERO };
-        if ready > 0 || !matches!(process::waitid(WaitId::Pid(program), exited), Ok(None)) {
-            return stopped;
+    let reply: Reply = match fork {
+        Some(fork) => {
+            drop(files);
+            wait::for_fork(spawner, fork, judge, began).ok_or(libc::ECHILD)
         }
-        let was_stopped = std::mem::replace(&mut is_stopped, procinfo::is_stopped(judge));
-        if is_stopped != was_stopped {
-            spawner.signal_group(program, if is_stopped { Signal::STOP } else { Signal::CONT });
-        }
-    }
-}
-
-/// Reaps the program and its orphans, and adds up what they used.
-fn reap(program: Pid, wall: Duration) -> Reaped {
-    #[cfg(target_os = "linux")]
-    let (every_child, peak_unit) = (libc::__WALL, 1024);
-    #[cfg(not(target_os = "linux"))]
-    let (every_child, peak_unit) = (0, 1);
-
-    let program = program.as_raw_pid();
-    let mut reaped = Reaped {
-        ending: Ending::Signalled(libc::SIGKILL),
-        cpu: Duration::ZERO,
-        wall,
-        peak_bytes: 0,
+        None => spawner.spawn(&start, files).map(|it| wait::for_program(spawner, it, judge, began)),
     };
-    loop {
-        let mut status = 0;
-        // SAFETY: zeroes are a valid rusage, and both pointers outlive the call.
-        let (child, usage) = unsafe {
-            let mut usage = MaybeUninit::<libc::rusage>::zeroed().assume_init();
-            (libc::wait4(-program, &mut status, every_child, &mut usage), usage)
-        };
-        if child < 0 {
-            return reaped;
-        }
-        for time in [usage.ru_utime, usage.ru_stime] {
-            reaped.cpu += Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        }
-        reaped.peak_bytes = reaped.peak_bytes.max(usage.ru_maxrss as u64 * peak_unit);
-        if child == program && libc::WIFEXITED(status) {
-            reaped.ending = Ending::Exited(libc::WEXITSTATUS(status));
-        } else if child == program {
-            reaped.ending = Ending::Signalled(libc::WTERMSIG(status));
-        }
-    }
+    spawner.end_detached();
+    wire::send(socket, &reply, &[])
 }

@@ -5,7 +5,7 @@ use std::{
     ffi::{CString, c_char},
     io,
     mem::MaybeUninit,
-    os::fd::{AsFd, AsRawFd, OwnedFd},
+    os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd},
     ptr,
     sync::atomic::{AtomicI32, Ordering},
 };
@@ -19,8 +19,8 @@ use super::{
 };
 
 pub struct Spawner {
-    confined: bool,
-    token: FilterToken,
+    pub confined: bool,
+    pub token: FilterToken,
     stack: ChildStack,
     /// Shared with each child, which leaves its errno here if it cannot become the program.
     failure: &'static AtomicI32,
@@ -43,20 +43,41 @@ impl Spawner {
 
     /// Starts the program as the leader of a new process group. The error is an errno.
     pub fn spawn(&mut self, start: &Start, mut files: Vec<OwnedFd>) -> Result<Pid, i32> {
-        let ruleset = if self.confined { files.pop() } else { None };
+        let (token, ruleset) = (self.token, if self.confined { files.pop() } else { None });
+        let files: Vec<_> = files.iter().map(AsFd::as_fd).collect();
+        self.start(start, &files, &|| {
+            token.lead_group()?;
+            ruleset.iter().try_for_each(|it| confine::enter(it.as_fd(), start.native_only))
+        })
+    }
+
+    /// Starts an interpreter for warm starts, whose forks confine themselves.
+    pub fn spawn_interpreter(
+        &mut self,
+        start: &Start,
+        files: &[BorrowedFd<'_>],
+    ) -> Result<Pid, i32> {
+        self.start(start, files, &|| Ok(()))
+    }
+
+    fn start(
+        &mut self,
+        start: &Start,
+        files: &[BorrowedFd<'_>],
+        confine: &dyn Fn() -> io::Result<()>,
+    ) -> Result<Pid, i32> {
         let (command, environment) = (pointers(&start.command), pointers(&start.environment));
         let become_program = || -> io::Result<Infallible> {
-            self.token.lead_group()?;
             #[cfg(target_os = "linux")]
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
             process::chdir(&start.folder)?;
-            apply_limits(start)?;
-            if let Some(ruleset) = &ruleset {
-                confine::enter(ruleset.as_fd(), start.native_only)?;
+            for (resource, limit) in limits(start) {
+                process::setrlimit(resource, limit)?;
             }
+            confine()?;
             // SAFETY: the target descriptors are reserved, and both arrays end with a null pointer.
             unsafe {
-                for (target, file) in (0..).zip(&files) {
+                for (target, file) in (0..).zip(files) {
                     if libc::dup2(file.as_raw_fd(), target) < 0 {
                         return Err(io::Error::last_os_error());
                     }
@@ -82,20 +103,18 @@ impl Spawner {
         }
     }
 
-    pub fn signal_group(&self, leader: Pid, signal: Signal) {
-        self.token.signal_group(leader, signal);
+    /// Returns whether the group still has a member.
+    pub fn signal_group(&self, leader: Pid, signal: Signal) -> bool {
+        self.token.signal(-leader.as_raw_pid(), signal)
     }
 
     /// Ends what has left its program's process group, which only an unconfined process can do.
     pub fn end_detached(&self) {
         while !self.confined && process::wait(WaitOptions::NOHANG).is_ok() {
-            for pid in procinfo::descendants(process::getpid().as_raw_pid())
-                .into_iter()
-                .filter_map(Pid::from_raw)
-            {
-                if process::kill_process(pid, Signal::KILL) == Err(rustix::io::Errno::PERM) {
-                    return;
-                }
+            let detached = procinfo::programs(process::getpid().as_raw_pid());
+            let killed = detached.into_iter().filter_map(Pid::from_raw);
+            if killed.filter(|&pid| process::kill_process(pid, Signal::KILL).is_ok()).count() == 0 {
+                return;
             }
         }
     }
@@ -103,17 +122,24 @@ impl Spawner {
 
 /// These only back up the judge's own watch. Address space is not limited, since that would turn
 /// MLE into a crash and break runtimes that reserve far more than they use.
-fn apply_limits(start: &Start) -> io::Result<()> {
-    lower_limit(Resource::Stack, start.stack_bytes, u64::MAX)?;
-    lower_limit(Resource::Fsize, start.file_bytes, start.file_bytes)?;
-    lower_limit(Resource::Cpu, start.cpu_seconds, start.cpu_seconds)
+pub fn limits(start: &Start) -> [(Resource, Rlimit); 3] {
+    [
+        (Resource::Stack, start.stack_bytes, u64::MAX),
+        (Resource::Fsize, start.file_bytes, start.file_bytes),
+        (Resource::Cpu, start.cpu_seconds, start.cpu_seconds),
+    ]
+    .map(|(resource, soft, hard)| (resource, allowed(resource, soft, hard)))
 }
 
-/// Sets a limit, as far as the inherited hard limit allows.
 pub fn lower_limit(resource: Resource, soft: u64, hard: u64) -> io::Result<()> {
+    Ok(process::setrlimit(resource, allowed(resource, soft, hard))?)
+}
+
+/// A limit, as far as the inherited hard limit allows it.
+fn allowed(resource: Resource, soft: u64, hard: u64) -> Rlimit {
     let hard = hard.min(process::getrlimit(resource).maximum.unwrap_or(u64::MAX));
     let [current, maximum] = [soft.min(hard), hard].map(|it| (it != u64::MAX).then_some(it));
-    Ok(process::setrlimit(resource, Rlimit { current, maximum })?)
+    Rlimit { current, maximum }
 }
 
 pub fn no_signals() -> libc::sigset_t {

@@ -5,7 +5,7 @@ use std::{
     io::{self, IoSlice, IoSliceMut, Read, Write},
     mem::MaybeUninit,
     os::{
-        fd::{BorrowedFd, OwnedFd},
+        fd::{AsFd, BorrowedFd, OwnedFd},
         unix::net::UnixStream,
     },
     time::Duration,
@@ -20,7 +20,7 @@ use rustix::{
 };
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::Ending;
+use super::{Ending, WarmStart};
 
 /// Three standard streams, up to four passed files and a Landlock ruleset.
 pub const MOST_FILES: usize = 8;
@@ -37,7 +37,7 @@ pub enum Request {
     Kill,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Start {
     pub command: Vec<CString>,
     pub environment: Vec<CString>,
@@ -47,6 +47,7 @@ pub struct Start {
     pub cpu_seconds: u64,
     /// See `Access::native_only`.
     pub native_only: bool,
+    pub warm: Option<WarmStart>,
 }
 
 /// The answer to `Start`; the error is an errno.
@@ -58,6 +59,8 @@ pub struct Reaped {
     pub cpu: Duration,
     pub wall: Duration,
     pub peak_bytes: u64,
+    /// See `Usage::warm_start`.
+    pub warm_start: Option<Duration>,
 }
 
 pub fn send(
@@ -68,15 +71,23 @@ pub fn send(
     let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
     let length = frame.len() as u32 - 4;
     frame[..4].copy_from_slice(&length.to_ne_bytes());
+    let sent = send_bytes(socket.as_fd(), &frame, files)?;
+    socket.write_all(&frame[sent..])
+}
 
+/// Returns how many of the bytes went with the files.
+pub fn send_bytes(
+    socket: BorrowedFd<'_>,
+    bytes: &[u8],
+    files: &[BorrowedFd<'_>],
+) -> io::Result<usize> {
     let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_FILES))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(files));
     }
-    let slices = [IoSlice::new(&frame)];
-    let sent = retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::empty()))?;
-    socket.write_all(&frame[sent..])
+    let slices = [IoSlice::new(bytes)];
+    Ok(retry_on_intr(|| sendmsg(socket, &slices, &mut control, SendFlags::empty()))?)
 }
 
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {

@@ -77,7 +77,10 @@ fn a_checker_that_crashes_or_does_not_compile_is_je() {
 fn a_checker_that_loops_is_je() {
     let world = World::new();
     world
-        .write("p/problem.yaml", "validation: custom\nlimits: {time_limit: 1, validation_time: 0.2}")
+        .write(
+            "p/problem.yaml",
+            "validation: custom\nlimits: {time_limit: 1, validation_time: 0.2}",
+        )
         .write("p/data/secret/1.in", "")
         .write("p/data/secret/1.ans", "")
         .c("p/output_validators/check.c", "burn(50000);")

@@ -30,5 +30,7 @@ mod stale;
 mod stored;
 mod stress;
 mod verify;
+#[cfg(target_os = "linux")]
+mod warm;
 mod watch;
 mod world;

@@ -16,6 +16,10 @@ use tempfile::TempDir;
 /// Statements for [`World::c`] that solve [`World::adding`].
 pub const ADD: &str = r#"long a, b; scanf("%ld %ld", &a, &b); printf("%ld\n", a + b);"#;
 
+/// A config file.
+pub const PLAIN_STARTS: &str =
+    "languages.python.warm_start = false\nlanguages.pypy.warm_start = false";
+
 const C_PRELUDE: &str = r"#define _GNU_SOURCE
 #include <assert.h>
 #include <fcntl.h>
@@ -156,9 +160,14 @@ impl World {
         )
     }
 
-    /// Asserts the verdict of `judge run ARGUMENTS`, and returns the case that decided it.
+    /// Asserts the verdict of `judge run ARGUMENTS`, and returns the case that decided it. Python must
+    /// get it from a plain start as well as from a warm one.
     #[track_caller]
     pub fn expect(&self, arguments: &str, verdict: Verdict) -> CaseResult {
+        if arguments.contains(".py") && !self.outside("config.toml").exists() {
+            self.config(PLAIN_STARTS).expect(arguments, verdict);
+            fs::remove_file(self.outside("config.toml")).unwrap();
+        }
         let (results, output) = self.results(&format!("run {arguments}"));
         let result = &results.results[0];
         let status = match verdict {

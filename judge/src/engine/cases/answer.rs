@@ -46,7 +46,7 @@ impl<'p> Reference<'p> {
         &self.solution.program.name
     }
 
-    /// Also returns the CPU time that it took. `patience` shortens its time limit.
+    /// Also returns the CPU time that asking cost. `patience` shortens its time limit.
     pub fn ask(
         &self,
         worker: Worker<'_>,
@@ -66,7 +66,7 @@ impl<'p> Reference<'p> {
             Some(failure) if !ran.usage.succeeded() => Answer::TooSlow(failure),
             _ => self.clean(worker, case, ran.output)?,
         };
-        Ok((answer, ran.usage.cpu))
+        Ok((answer, ran.usage.cpu.saturating_sub(ran.usage.warm_start.unwrap_or_default())))
     }
 
     /// The problem's own reference is judged too, so what it prints must match its cleaned answer.

@@ -22,6 +22,7 @@ use super::token::checked;
 use crate::sandbox::Access;
 
 const ABI_USED: ABI = ABI::V6;
+pub(super) const PATH_BENEATH: u32 = 1;
 
 /// What any program may need, to start or to call another. People's own work lives elsewhere.
 const SYSTEM: &[&str] = &[
@@ -120,19 +121,20 @@ pub fn enter(ruleset: BorrowedFd<'_>, native_only: bool) -> io::Result<()> {
 /// other processes' command lines. Each run thus leaves a dead rule in the ruleset, so a ruleset
 /// should not be reused for ever.
 fn grant_own_entry(ruleset: BorrowedFd<'_>) -> io::Result<()> {
-    #[repr(C, packed)]
-    struct PathBeneathRule {
-        rights: u64,
-        folder: i32,
-    }
-    const PATH_BENEATH: u32 = 1;
-
     let own_entry = open(c"/proc/self", OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
-    let rights = BitFlags::bits(AccessFs::ReadFile | AccessFs::ReadDir);
-    let rule = PathBeneathRule { rights, folder: own_entry.as_raw_fd() };
+    let rule = own_entry_rule(own_entry.as_raw_fd());
     // SAFETY: the rule has the kernel's layout and outlives the call.
     checked(unsafe {
         libc::syscall(libc::SYS_landlock_add_rule, ruleset.as_raw_fd(), PATH_BENEATH, &rule, 0)
     })
     .map(drop)
+}
+
+/// A `landlock_path_beneath_attr` that lets the folder be read.
+pub(super) fn own_entry_rule(folder: i32) -> [u8; 12] {
+    let mut rule = [0; 12];
+    rule[..8]
+        .copy_from_slice(&BitFlags::bits(AccessFs::ReadFile | AccessFs::ReadDir).to_ne_bytes());
+    rule[8..].copy_from_slice(&folder.to_ne_bytes());
+    rule
 }

@@ -3,6 +3,7 @@
 //! target (`policy`). None of it needs privileges, namespaces or cgroups.
 
 mod files;
+mod fork;
 mod listener;
 mod policy;
 mod supervisor;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 pub use files::{enter, readable_by_all, ruleset};
+pub use fork::calls_for_fork;
 pub use supervisor::Supervisor;
 pub use token::{ChildStack, FilterToken};
 

@@ -91,6 +91,12 @@ impl Policy {
                 }
                 Answer::Proceed
             }
+            // An interpreter's fork leaves the launcher's group before it runs any of the program.
+            _ if call.number == libc::SYS_setpgid
+                && procinfo::group(call.caller) == self.session =>
+            {
+                Answer::Proceed
+            }
             Some(Question::Refused(blocked)) => self.refuse(blocked),
             None => Answer::Return(-libc::ENOSYS),
         }
@@ -104,7 +110,7 @@ impl Policy {
     fn new_task(&mut self) -> Answer {
         if self.tasks >= self.most_tasks && self.full_at.is_none_or(|at| at.elapsed() > FULL_FOR) {
             let processes =
-                procinfo::descendants(self.launcher).into_iter().filter_map(procinfo::process);
+                procinfo::programs(self.launcher).into_iter().filter_map(procinfo::process);
             self.tasks = processes.map(|process| process.threads).sum();
             self.full_at = (self.tasks >= self.most_tasks).then(Instant::now);
         }
@@ -114,8 +120,8 @@ impl Policy {
 
     fn signal(&mut self, target: i32) -> Answer {
         let id = target.wrapping_abs();
-        // SAFETY: these calls take no pointers.
-        match unsafe { (libc::getsid(id), libc::getpgid(id)) } {
+        // SAFETY: the call takes no pointers.
+        match (unsafe { libc::getsid(id) }, procinfo::group(id)) {
             _ if target == 0 => Answer::Proceed,
             (-1, _) => Answer::Return(-libc::ESRCH),
             (session, group) if session == self.session && group != session => Answer::Proceed,

@@ -52,9 +52,10 @@ impl FilterToken {
         checked(unsafe { libc::syscall(libc::SYS_setpgid, 0, 0, self.0) }).map(drop)
     }
 
-    pub fn signal_group(self, leader: Pid, signal: Signal) {
+    /// `target` is a process, or a negated process group. Returns whether there is one.
+    pub fn signal(self, target: i32, signal: Signal) -> bool {
         // SAFETY: the call takes no pointers.
-        unsafe { libc::syscall(libc::SYS_kill, -leader.as_raw_pid(), signal.as_raw(), self.0) };
+        unsafe { libc::syscall(libc::SYS_kill, target, signal.as_raw(), self.0) == 0 }
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Result, anyhow};
 use rustix::process::{self, Pid, Signal};
 
-use super::{Access, Blocked};
+use super::{Access, Blocked, wire::Start};
 
 fn refusal() -> anyhow::Error {
     anyhow!("confinement needs Linux")
@@ -30,6 +30,10 @@ pub fn ruleset(_: &Access, _scratch: &Path) -> Result<OwnedFd> {
 
 pub fn enter(_ruleset: BorrowedFd<'_>, _lean: bool) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn calls_for_fork(_: &Start, _ruleset: Option<usize>, _address: usize) -> Option<Vec<u8>> {
+    None
 }
 
 pub fn readable_by_all() -> Vec<PathBuf> {
@@ -94,7 +98,8 @@ impl FilterToken {
         Ok(process::setpgid(None, None)?)
     }
 
-    pub fn signal_group(self, leader: Pid, signal: Signal) {
-        let _ = process::kill_process_group(leader, signal);
+    pub fn signal(self, target: i32, signal: Signal) -> bool {
+        // SAFETY: the call takes no pointers.
+        unsafe { libc::kill(target, signal.as_raw()) == 0 }
     }
 }

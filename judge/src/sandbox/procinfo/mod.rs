@@ -28,15 +28,23 @@ pub enum Activity {
     Runnable,
 }
 
-/// Parents come before their children, so a child reaped meanwhile is never counted twice.
-pub fn descendants(root: i32) -> Vec<i32> {
-    let mut pids = children(root);
+/// A launcher's descendants, less the interpreters that it keeps in its own process group. Parents
+/// come before their children, so a child reaped meanwhile is never counted twice.
+pub fn programs(launcher: i32) -> Vec<i32> {
+    let mut pids = children(launcher);
     let mut visited = 0;
     while let Some(&pid) = pids.get(visited) {
         pids.extend(children(pid));
         visited += 1;
     }
     let mut seen = HashSet::new();
-    pids.retain(|&pid| seen.insert(pid));
+    let own = group(launcher);
+    pids.retain(|&pid| seen.insert(pid) && group(pid) != own);
     pids
+}
+
+/// Negative if it has gone.
+pub fn group(pid: i32) -> i32 {
+    // SAFETY: the call takes no pointers.
+    unsafe { libc::getpgid(pid) }
 }
