@@ -15,6 +15,7 @@ use serde::Serialize;
 use super::{
     BuildContext, BuildRequest, Builder, CompileError, Program,
     path_map::PathMap,
+    precompile::Header,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable},
     step::Step,
@@ -45,7 +46,8 @@ pub(super) enum Product<'a> {
     Program { files: Key },
     CargoBinary { files: Key, name: &'a str, flags: &'a [OsString] },
     CargoMirror { package: &'a OsStr },
-    Header { name: &'a str },
+    Header { files: Key },
+    OpeningSeen { header: Key },
     WarmStart { hook: &'a str, libraries: Key },
     SharedFolder,
     OptionalFlags,
@@ -62,7 +64,7 @@ pub(super) struct Compiler<'a> {
 
 /// Where the parts of one build lie.
 pub(super) struct BuildFolder<'a> {
-    snapshot: &'a Snapshot,
+    pub snapshot: &'a Snapshot,
     folder: PathBuf,
 }
 
@@ -77,14 +79,19 @@ impl Builder {
         let mut compiler = Compiler::new(self, language)?;
         let extra = compiler.extra_flags(request.sanitize, context)?;
         compiler.flags.extend(extra);
+        if request.is_helper && snapshot.sources.len() == 1 {
+            compiler.flags.extend(language.helper_flags.words());
+        }
         let main_class = name_main(&mut snapshot, language);
 
         let entry = self.cache.entry(compiler.key(Product::Program { files: snapshot.key() }))?;
         let layout = BuildFolder::new(&snapshot, entry.folder());
-        let paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
-        let content = entry.fill(|folder| {
+        let mut paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
+        let (content, aliases) = entry.fill(|folder| {
             (context.announce)();
-            let read = compiler.run(&layout, context).or_else(|error| {
+            let header = compiler.header(request, &layout, context)?;
+            paths.aliases = header.iter().flat_map(|it| it.aliases.clone()).collect();
+            let read = compiler.run(&layout, header, context).or_else(|error| {
                 if error.is::<CompileError>() {
                     compiler.require_working(&[], context)?;
                 }
@@ -93,7 +100,7 @@ impl Builder {
             if language.run.is_none() {
                 remove_tree(&layout.copy())?;
             }
-            Ok((content_of(folder)?, read))
+            Ok(((content_of(folder)?, paths.aliases.clone()), read))
         })?;
 
         let values = vec![
@@ -109,6 +116,7 @@ impl Builder {
             &compiler.tools,
             &snapshot,
         );
+        paths.aliases = aliases;
         program.paths = paths;
         let mut program =
             program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values);
@@ -137,6 +145,7 @@ impl<'a> Compiler<'a> {
     pub fn run(
         &self,
         layout: &BuildFolder<'_>,
+        header: Option<Header>,
         context: &mut BuildContext<'_>,
     ) -> Result<Vec<PathBuf>> {
         layout.snapshot.write_to(&layout.copy())?;
@@ -144,15 +153,11 @@ impl<'a> Compiler<'a> {
             .with_context(|| format!("cannot write to {}", layout.folder.display()))?;
         let Some(template) = &self.language.compile else { return Ok(Vec::new()) };
 
-        let header = self.precompiled_header(layout.snapshot)?;
-        let mut includes = Vec::new();
-        for folder in &layout.snapshot.includes {
-            // Never ahead of the system's headers, so that the standard library means what it says.
-            let folder = layout.copy().join(folder).into_os_string();
-            includes.extend(["-iquote".into(), folder.clone(), "-idirafter".into(), folder]);
+        let mut flags = self.flags.clone();
+        if let Some(header) = &header {
+            fs::write(layout.copy().join(&layout.snapshot.sources[0]), &header.rest)?;
+            flags.extend(header.flags.clone());
         }
-        includes
-            .extend(header.iter().flat_map(|header| ["-I".into(), header.entry.folder().into()]));
         // The leading dot keeps a name from being taken for an option.
         let relative = |place: &PathBuf| match place.strip_prefix(layout.working()) {
             Ok(within) => Path::new(".").join(within).into_os_string(),
@@ -166,8 +171,8 @@ impl<'a> Compiler<'a> {
             .transpose()?;
         let shared = held.iter().map(|entry| entry.workspace()).collect::<Result<Vec<_>>>()?;
         let values = [
-            ("flags", self.flags.clone()),
-            ("includes", includes),
+            ("flags", flags),
+            ("includes", include_flags(layout.snapshot, &layout.copy())),
             ("out", vec![layout.out().into()]),
             ("source", sources[..1].to_vec()),
             ("sources", sources),
@@ -187,7 +192,7 @@ impl<'a> Compiler<'a> {
                 .filter(|(_, value)| !value.contains("_mib}") && !value.contains("_kib}"))
                 .map(|(name, value)| (name.clone(), fill(value, &values))),
         );
-        step.read.extend(header.iter().map(|header| header.entry.folder()));
+        step.read.extend(header.iter().map(|header| header.folder.clone()));
         step.write.extend(shared);
         step.run(context.launcher.get()?, context.cancel)?;
 
@@ -207,7 +212,7 @@ impl<'a> BuildFolder<'a> {
         Self { snapshot, folder }
     }
 
-    fn copy(&self) -> PathBuf {
+    pub fn copy(&self) -> PathBuf {
         self.folder.join("src")
     }
 
@@ -220,9 +225,15 @@ impl<'a> BuildFolder<'a> {
     }
 
     /// The main source's folder within the copy.
-    fn working(&self) -> &'a Path {
+    pub fn working(&self) -> &'a Path {
         self.snapshot.sources[0].parent().unwrap_or(Path::new(""))
     }
+}
+
+/// Never ahead of the system's headers, so that the standard library means what it says.
+pub(super) fn include_flags(snapshot: &Snapshot, copy: &Path) -> Vec<OsString> {
+    let folders = snapshot.includes.iter().map(|folder| copy.join(folder).into_os_string());
+    folders.flat_map(|it| ["-iquote".into(), it.clone(), "-idirafter".into(), it]).collect()
 }
 
 /// Gives a lone source the name that its compiler insists on. Returns the class to start, for Java.

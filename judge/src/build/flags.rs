@@ -93,7 +93,7 @@ impl Compiler<'_> {
         let trial =
             Self { flags: [&self.flags, flags].concat(), tools: self.tools.clone(), ..*self };
         let layout = BuildFolder::new(&snapshot, folder.clone());
-        let built = trial.run(&layout, context).and_then(|_| match self.language.run {
+        let built = trial.run(&layout, None, context).and_then(|_| match self.language.run {
             None if must_run => Step::new(vec![layout.executable().into()], &self.tools, &folder)
                 .run(context.launcher.get()?, context.cancel),
             _ => Ok(()),

@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use super::snapshot::{Snapshot, files_under, real};
+use super::snapshot::{Snapshot, files_under, place_outside_project, real};
 use crate::{
     language::{Language, Languages, Pattern, Unavailable},
     paths::is_hidden,
@@ -271,7 +271,7 @@ impl Gatherer<'_> {
         let included = || {
             let mut folders = self.includes.iter().enumerate();
             folders.find_map(|(index, folder)| {
-                Some(Path::new(&format!(".include-{index}")).join(path.strip_prefix(folder).ok()?))
+                Some(place_outside_project(index).join(path.strip_prefix(folder).ok()?))
             })
         };
         path.strip_prefix(&self.project).ok().map(Path::to_owned).or_else(included)

@@ -47,6 +47,8 @@ pub struct Builder {
     table: Table,
     by_profile: Mutex<HashMap<Option<String>, Arc<Languages>>>,
     toolchains: Toolchains,
+    /// Held while an opening is counted, so that two builds at once count twice.
+    counting: Mutex<()>,
 }
 
 /// What to build, and how.
@@ -55,15 +57,26 @@ pub struct BuildRequest {
     pub source: Source,
     pub profile: Option<String>,
     pub sanitize: bool,
+    /// A checker, an interactor, a validator or a generator, whose own speed is not being judged.
+    pub is_helper: bool,
 }
 
 impl BuildRequest {
     /// The source as the problem's judge would build it.
     pub fn plain(source: &Source, problem: &Problem) -> Self {
-        Self { source: source.clone(), profile: problem.profile.clone(), sanitize: false }
+        Self {
+            source: source.clone(),
+            profile: problem.profile.clone(),
+            sanitize: false,
+            is_helper: false,
+        }
     }
 
-    /// The same, with the user's own choices on top.
+    pub fn for_helper(source: &Source, problem: &Problem) -> Self {
+        Self { is_helper: true, ..Self::plain(source, problem) }
+    }
+
+    /// As `plain`, with the user's own choices on top.
     pub fn for_solution(
         source: &Source,
         problem: &Problem,
@@ -82,6 +95,9 @@ pub struct BuildContext<'a> {
     pub cancel: Cancel<'a>,
     /// Called when the program turns out not to be cached.
     pub announce: &'a dyn Fn(),
+    /// What is to be built after this, and by how many workers.
+    pub upcoming: &'a [BuildRequest],
+    pub jobs: usize,
 }
 
 impl Builder {
@@ -91,6 +107,7 @@ impl Builder {
             table: config.languages.clone(),
             include: config.include.clone(),
             by_profile: Mutex::default(),
+            counting: Mutex::default(),
             cache,
             confined,
         })

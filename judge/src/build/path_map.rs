@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
+
 use super::snapshot::Snapshot;
 
 #[derive(Clone, Default)]
@@ -9,6 +11,8 @@ pub struct PathMap {
     /// Each way that a tool may spell a file, with the user's path. Longest first, so that a path
     /// wins over its own end.
     replacements: Vec<(String, String)>,
+    /// See `Header::aliases`. They are replaced first, in their order.
+    pub(super) aliases: Vec<(String, String)>,
     pub origins: Vec<PathBuf>,
 }
 
@@ -32,6 +36,7 @@ impl PathMap {
         replacements.sort_by_key(|(spelling, _)| std::cmp::Reverse(spelling.len()));
         Self {
             replacements,
+            aliases: Vec::new(),
             origins: snapshot.files.values().map(|file| file.origin.clone()).collect(),
         }
     }
@@ -39,6 +44,7 @@ impl PathMap {
     pub fn restore(&self, text: &[u8]) -> Vec<u8> {
         // The first line gets a line break before it like any other, for as long as this takes.
         let text = [b"\n", text].concat();
+        let text = self.aliases.iter().fold(text, |text, (alias, path)| text.replace(alias, path));
         let (mut rest, mut restored) = (&text[..], Vec::with_capacity(text.len()));
         while let Some(&byte) = rest.first() {
             let may_start =

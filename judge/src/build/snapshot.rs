@@ -15,6 +15,7 @@ use walkdir::WalkDir;
 
 use crate::{cache::Key, model::Bytes, paths::is_hidden, text};
 
+const OUTSIDE: &str = ".include-";
 const MOST_FILES: usize = 5_000;
 const MOST_BYTES: Bytes = Bytes::mib(256);
 
@@ -93,6 +94,15 @@ impl Snapshot {
             .try_for_each(write)
             .with_context(|| format!("cannot write to {}", folder.display()))
     }
+}
+
+/// Where the copy holds an include folder that lies outside the source's project.
+pub fn place_outside_project(index: usize) -> PathBuf {
+    format!("{OUTSIDE}{index}").into()
+}
+
+pub fn is_outside_project(place: &Path) -> bool {
+    place.as_os_str().as_encoded_bytes().starts_with(OUTSIDE.as_bytes())
 }
 
 /// In a fixed order, less what is hidden or built.

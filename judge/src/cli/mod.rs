@@ -33,8 +33,7 @@ pub fn main() -> ExitCode {
     let outcome = match arguments.next() {
         Some(role) if role == LAUNCHER_ARGUMENT => sandbox::serve(),
         Some(role) if role == PRECOMPILE_ARGUMENT => {
-            build::precompile(&arguments.next().unwrap_or_default().to_string_lossy())
-                .map(|()| Status::AsExpected)
+            build::precompile().map(|()| Status::AsExpected)
         }
         _ => dispatch(Cli::parse().command),
     };

@@ -10,7 +10,7 @@ mod solution;
 mod time_limit;
 mod worker;
 
-use std::{num::NonZero, sync::Mutex};
+use std::{collections::HashSet, num::NonZero, sync::Mutex};
 
 use anyhow::{Context, Result};
 use tempfile::TempDir;
@@ -27,7 +27,7 @@ pub use self::{
 };
 use crate::{
     build::Builder,
-    cache::Cache,
+    cache::{Cache, Key},
     cancel::Cancelled,
     config::Config,
     event::{Event, Reporter},
@@ -52,6 +52,8 @@ pub struct Engine {
     cache: Cache,
     pool: Pool,
     programs: Programs,
+    /// The records of results that this engine has added to.
+    own_results: Mutex<HashSet<Key>>,
     reporter: Mutex<Box<dyn Reporter>>,
     interrupt: Interrupt,
     _temporary_cache: Option<TempDir>,
@@ -77,6 +79,7 @@ impl Engine {
             },
             pool: Pool::new(jobs, confined),
             programs: Programs::default(),
+            own_results: Mutex::default(),
             reporter: Mutex::new(reporter),
             _temporary_cache: temporary,
             cache,

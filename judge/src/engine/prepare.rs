@@ -20,9 +20,9 @@ impl Prepared {
         let lacks_answers = recipes.clone().next().is_some()
             || problem.cases.iter().any(|case| case.answer.is_none() && wanted(&case.name));
         let reference = problem.reference.iter().filter(|_| lacks_answers && problem.has_answers());
-        let sources =
-            problem.judges().chain(recipes.filter_map(|it| it.generator())).chain(reference);
-        sources.map(|source| BuildRequest::plain(source, problem)).collect()
+        let helpers = problem.judges().chain(recipes.filter_map(|it| it.generator()));
+        let helpers = helpers.map(|source| BuildRequest::for_helper(source, problem));
+        helpers.chain(reference.map(|source| BuildRequest::plain(source, problem))).collect()
     }
 }
 

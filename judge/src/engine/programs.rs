@@ -13,7 +13,7 @@ use crate::{
     cancel::{Cancelled, split_cancelled},
     check::BuiltHelper,
     language::Unavailable,
-    problem::{Helper, Problem, Source},
+    problem::{Helper, Problem},
     sync::locked,
 };
 
@@ -49,24 +49,37 @@ pub struct Programs(Mutex<HashMap<BuildRequest, Arc<Mutex<Option<Built>>>>>);
 impl Worker<'_> {
     /// Fails with a [`BuildError`], unless it is cancelled.
     pub fn build(self, request: &BuildRequest) -> Result<Arc<Program>> {
+        self.build_before(request, &[])
+    }
+
+    fn build_before(
+        self,
+        request: &BuildRequest,
+        upcoming: &[BuildRequest],
+    ) -> Result<Arc<Program>> {
         let place = locked(&self.engine.programs.0).entry(request.clone()).or_default().clone();
         let mut place = locked(&place);
         let built = match &*place {
             Some(built) => built,
-            None => place.insert(self.build_afresh(request)?),
+            None => place.insert(self.build_afresh(request, upcoming)?),
         };
         Ok(built.clone()?)
     }
 
-    fn build_afresh(self, request: &BuildRequest) -> Result<Built, Cancelled> {
+    fn build_afresh(
+        self,
+        request: &BuildRequest,
+        upcoming: &[BuildRequest],
+    ) -> Result<Built, Cancelled> {
         let how = if request.sanitize { " with sanitizers" } else { "" };
         let announce =
             || self.announce(&format!("compiling {}{how}", request.source.path.display()));
         let built = self.engine.pool.with_runner(|runner| {
-            let (launcher, cancel) = (&mut runner.first, self.cancel);
-            self.engine
-                .builder
-                .build(request, &mut BuildContext { launcher, cancel, announce: &announce })
+            let (launcher, cancel, jobs) = (&mut runner.first, self.cancel, self.jobs());
+            self.engine.builder.build(
+                request,
+                &mut BuildContext { launcher, cancel, announce: &announce, upcoming, jobs },
+            )
         });
         let error = match built {
             Ok(program) => return Ok(Ok(Arc::new(program))),
@@ -85,17 +98,19 @@ impl Worker<'_> {
     pub fn build_all(self, requests: impl IntoIterator<Item = BuildRequest>) -> Result<()> {
         let mut seen = HashSet::new();
         let requests: Vec<_> = requests.into_iter().filter(|it| seen.insert(it.clone())).collect();
-        self.map(&requests, |worker, it| split_cancelled(worker.build(it))).map(drop)
+        let build = |worker: Worker<'_>, at: usize| {
+            split_cancelled(worker.build_before(&requests[at], &requests[at + 1..]))
+                .map(|_| None::<()>)
+        };
+        self.first_in_order(requests.len(), build).map(drop)
     }
 
     /// Builds one of the problem's own programs. `role` names it in errors.
-    pub fn build_for(self, problem: &Problem, role: &str, source: &Source) -> Result<Arc<Program>> {
-        let path = source.path.display();
-        self.build(&BuildRequest::plain(source, problem)).map_err(|error| {
-            match BuildError::compiler_message(&error) {
-                Some(message) => anyhow!("the {role} {path} does not compile\n{message}"),
-                None => error.context(format!("cannot build the {role} {path}")),
-            }
+    pub fn build_as(self, role: &str, request: &BuildRequest) -> Result<Arc<Program>> {
+        let path = request.source.path.display();
+        self.build(request).map_err(|error| match BuildError::compiler_message(&error) {
+            Some(message) => anyhow!("the {role} {path} does not compile\n{message}"),
+            None => error.context(format!("cannot build the {role} {path}")),
         })
     }
 
@@ -105,7 +120,7 @@ impl Worker<'_> {
         role: &str,
         helper: &Helper,
     ) -> Result<BuiltHelper> {
-        let program = self.build_for(problem, role, &helper.source)?;
+        let program = self.build_as(role, &BuildRequest::for_helper(&helper.source, problem))?;
         Ok(BuiltHelper { program, protocol: helper.protocol, limits: problem.helper_limits })
     }
 }

@@ -39,6 +39,9 @@ pub struct Language {
     pub probe: String,
     /// Replace the optional flags under `--sanitize`.
     pub sanitize_flags: Option<Template>,
+    /// Added for a checker, an interactor, a validator or a generator of one source.
+    pub helper_flags: Template,
+    /// With this, the directives that sources open with are precompiled, and this header at first sight.
     pub precompiled_header: Option<String>,
     /// `{out}/main` if not given.
     #[serde(deserialize_with = "command")]

@@ -91,7 +91,11 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
     worker.build_all(loaded.flat_map(|(problem, solutions)| {
         let selection = Selection::new(&options.cases, problem);
         let own = Prepared::build_requests(problem, &|name| selection.picks(name));
-        own.into_iter().chain(solutions.iter().map(|solution| build(solution, problem)))
+        let validators = problem.validators.iter().filter(|_| options.mode == Mode::Verify);
+        let validators = validators.map(|it| BuildRequest::for_helper(&it.source, problem));
+        own.into_iter()
+            .chain(validators)
+            .chain(solutions.iter().map(|solution| build(solution, problem)))
     }))?;
 
     let (mut problems, mut ready) = (Vec::new(), Vec::new());

@@ -5,7 +5,7 @@ use std::{fs, process::Command, time::UNIX_EPOCH};
 use judge::model::Verdict::*;
 use rustix::process::Signal;
 
-use crate::world::{ADD, Output, World, eventually, installed, snapshot};
+use crate::world::{ADD, Output, World, snapshot};
 
 #[test]
 fn a_changed_header_or_flag_rebuilds() {
@@ -126,36 +126,16 @@ fn a_lack_of_descriptors_or_room_is_never_a_verdict() {
 }
 
 #[test]
-fn the_precompiled_header_never_changes_a_programs_meaning() {
-    if !installed("g++") || cfg!(target_os = "macos") {
-        return;
+fn deriving_a_time_limit_and_judging_take_one_run() {
+    let world = World::new();
+    world
+        .write("p/problem.yaml", "name: p")
+        .write("p/data/secret/1.in", "")
+        .write("p/data/secret/1.ans", "3\n");
+    world.write("p/submissions/accepted/a.sh", format!("echo >> {:?}; echo 3", world.path("runs")));
+    for is_cached in [false, true] {
+        let (results, output) = world.results("verify p --no-sandbox");
+        output.exits(0).says("derived as 1 s");
+        assert_eq!((results.results[0].cases[0].cached, world.read("runs").len()), (is_cached, 1));
     }
-    let world = World::adding();
-    // `-H` makes the compiler list what it reads, with `!` before a precompiled header.
-    world.config("[languages.cpp]\nflags = '-O1 -std=gnu++11 -H'");
-    let program = |first: &str, body: &str| {
-        format!("{first}#include <bits/stdc++.h>\nint main() {{ {body} std::cout << 3; }}")
-    };
-    world.write("a.cpp", program("", "")).expect("p a.cpp", Ac);
-    let uses_header = |first: &str| {
-        world.write("a.cpp", program(first, "oops;")).results("run p a.cpp").0.results[0]
-            .message
-            .starts_with('!')
-    };
-    // Asking seldom leaves a core for the header, which is made at the lowest priority.
-    assert!(eventually(|| {
-        std::thread::sleep(std::time::Duration::from_secs(2));
-        uses_header("// a comment\n")
-    }));
-    assert!(!uses_header("#pragma GCC optimize(\"O3\")\n"));
-    world
-        .write("a.cpp", program("", "std::vector<int> v(1); v.reserve(9); v[5] = 1;"))
-        .expect("p a.cpp", Ac);
-    world.write(
-        "a.cpp",
-        program("#define _GLIBCXX_ASSERTIONS\n", "std::vector<int> v(1); v.reserve(9); v[5] = 1;"),
-    );
-    world
-        .config("[languages.cpp]\nflags = '-O1 -std=gnu++11 -H'\nsanitize_flags = ''")
-        .expect("p a.cpp", Re);
 }

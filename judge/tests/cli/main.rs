@@ -22,6 +22,8 @@ mod machine;
 mod outputs;
 mod packages;
 #[cfg(target_os = "linux")]
+mod precompiled;
+#[cfg(target_os = "linux")]
 mod processes;
 #[cfg(target_os = "linux")]
 mod sandbox;

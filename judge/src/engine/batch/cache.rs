@@ -1,6 +1,6 @@
 //! Remembers results by the content of all that decides them.
 
-use std::{collections::HashMap, ffi::OsStr};
+use std::{collections::HashMap, ffi::OsStr, time::Duration};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -10,9 +10,10 @@ use crate::{
     check::{BuiltHelper, CaseJudge, Method},
     compare,
     engine::{BuiltSolution, Engine},
-    model::{CaseResult, Limits, Verdict},
+    model::{Bytes, CaseResult, Limits, Verdict},
     problem::{Case, Problem, Protocol},
     sandbox::own_executable,
+    sync::locked,
 };
 
 /// A case's content, whatever its name.
@@ -83,10 +84,14 @@ pub fn judge_key(CaseJudge { problem, method, checkers }: &CaseJudge<'_>) -> Key
     })
 }
 
-/// One solution's results from earlier runs, by [`Fingerprint::key`].
+/// One solution's results from earlier runs, by [`Fingerprint::key`], each with the time limit that
+/// it had. A result far from one time limit serves for any other that it is far from.
 pub(super) struct CachedResults {
     key: Key,
-    results: HashMap<Key, CaseResult>,
+    limits: Limits,
+    /// They were made by this very command, to derive its time limit.
+    are_fresh: bool,
+    results: HashMap<Key, (Duration, CaseResult)>,
 }
 
 impl CachedResults {
@@ -97,34 +102,45 @@ impl CachedResults {
         #[derive(Serialize)]
         struct Results<'a> {
             program: Key,
-            limits: Limits,
+            memory: Bytes,
+            output: Bytes,
             judge: Key,
             confined: bool,
             /// Evidence holds the program's name, and each problem gets a record of its own.
             names: [&'a str; 2],
         }
+        let Limits { time: _, memory, output } = *limits;
         let key = Key::of(&Results {
             program: program.identity,
-            limits: *limits,
+            memory,
+            output,
             judge: judge_key(judge),
             confined: engine.pool.confined,
             names: [&program.name, &judge.problem.name],
         });
-        Self { key, results: engine.results.recall(key).unwrap_or_default() }
+        let are_fresh = locked(&engine.own_results).contains(&key);
+        Self {
+            key,
+            limits: *limits,
+            are_fresh,
+            results: engine.results.recall(key).unwrap_or_default(),
+        }
     }
 
     pub fn get(&self, case: &Case, fingerprint: &Fingerprint) -> Option<CaseResult> {
-        let result = self.results.get(&fingerprint.key)?;
-        Some(CaseResult { name: case.name.clone(), cached: true, ..result.clone() })
+        let (time, result) = self.results.get(&fingerprint.key)?;
+        let holds = (*time == self.limits.time || result.verdict != Verdict::Tle)
+            && is_settled(result, self.limits);
+        holds.then(|| CaseResult {
+            name: case.name.clone(),
+            cached: !self.are_fresh,
+            ..result.clone()
+        })
     }
 
     /// Adds the fresh results that another run would repeat.
-    pub fn remember(
-        mut self,
-        engine: &Engine,
-        limits: Limits,
-        results: Vec<(Key, &CaseResult)>,
-    ) -> Result<()> {
+    pub fn remember(mut self, engine: &Engine, results: Vec<(Key, &CaseResult)>) -> Result<()> {
+        let limits = self.limits;
         let settled = results.iter().filter(|(_, result)| is_settled(result, limits));
         if settled.clone().all(|(_, result)| result.cached) {
             return Ok(());
@@ -133,7 +149,8 @@ impl CachedResults {
         if self.results.len() > 2 * results.len() + 1000 {
             self.results.clear();
         }
-        self.results.extend(settled.map(|&(key, result)| (key, result.clone())));
+        self.results.extend(settled.map(|&(key, result)| (key, (limits.time, result.clone()))));
+        locked(&engine.own_results).insert(self.key);
         engine.results.remember(self.key, &self.results)
     }
 }

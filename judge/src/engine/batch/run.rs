@@ -156,7 +156,7 @@ impl<'a> SolutionRun<'a> {
                 (result.cached || fingerprint.still_fits(&self.cases.list[index]))
                     .then_some((fingerprint.key, result))
             });
-            cached.remember(worker.engine, limits, results.collect())?;
+            cached.remember(worker.engine, results.collect())?;
         }
         Ok(result)
     }

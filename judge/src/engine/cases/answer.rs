@@ -150,8 +150,9 @@ fn unhurried<'p>(
     problem: &'p Problem,
     source: &Source,
 ) -> Result<BuiltSolution<'p>> {
-    worker.build_for(problem, "reference", source)?;
-    let mut solution = worker.solution(problem, BuildRequest::plain(source, problem))?;
+    let request = BuildRequest::plain(source, problem);
+    worker.build_as("reference", &request)?;
+    let mut solution = worker.solution(problem, request)?;
     solution.limits.time = (solution.limits.time * 5).max(Duration::from_secs(10));
     solution.limits.memory = solution.limits.memory.max(problem.helper_limits.memory);
     Ok(solution)

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::{Reference, lock::CaseHashes};
 use crate::{
+    build::BuildRequest,
     cache::Key,
     engine::{Fingerprint, Worker, judge_key},
     model::Limits,
@@ -44,7 +45,8 @@ impl Worker<'_> {
             Maker::Empty => {}
             Maker::Spec { shape, seed } => inputs.shape = Some((*shape, *seed)),
             Maker::Program { source, args } => {
-                let generator = self.build_for(problem, "generator", source)?;
+                let generator =
+                    self.build_as("generator", &BuildRequest::for_helper(source, problem))?;
                 inputs.generator = Some((generator.identity, args, problem.helper_limits));
             }
         }

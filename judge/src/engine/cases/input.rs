@@ -4,6 +4,7 @@ use anyhow::{Context, Result, bail};
 use bstr::ByteSlice;
 
 use crate::{
+    build::BuildRequest,
     engine::Worker,
     problem::{Maker, Problem},
     run::{Invocation, contents},
@@ -21,7 +22,8 @@ impl Worker<'_> {
                 .context("the problem has no input spec")?
                 .generate(*shape, *seed),
             Maker::Program { source, args } => {
-                let generator = self.build_for(problem, "generator", source)?;
+                let generator =
+                    self.build_as("generator", &BuildRequest::for_helper(source, problem))?;
                 match self.run(
                     &Invocation::new(&generator, problem.helper_limits).with_args(args),
                     None,

@@ -69,10 +69,12 @@ pub enum Origin {
 
 pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outcome> {
     let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
-    let sources = problem.helpers().chain(&problem.generators).chain(reference);
-    worker.build_all(
-        sources.map(|it| BuildRequest::plain(it, problem)).chain([plan.solution.clone()]),
-    )?;
+    let helpers = problem
+        .helpers()
+        .chain(&problem.generators)
+        .map(|it| BuildRequest::for_helper(it, problem));
+    let reference = reference.map(|it| BuildRequest::plain(it, problem));
+    worker.build_all(helpers.chain(reference).chain([plan.solution.clone()]))?;
     let context = StressContext {
         problem,
         reference: Reference::build(worker, problem, plan.brute_force.as_ref())?,
