@@ -15,11 +15,23 @@ use crate::{
 };
 
 const GXX: &str = "g++ -O2 -std=gnu++20";
-const SUM: &str = include_str!("programs/sum.cpp");
+pub const SUM: &str = include_str!("programs/sum.cpp");
 const ROUNDS: usize = 2000;
 
 pub fn edit_sum(folder: &Path) -> Result<Vec<Contender>> {
     edit(folder, SUM.replace("iostream", "bits/stdc++.h"))
+}
+
+pub fn edit_with_pragma(folder: &Path) -> Result<Vec<Contender>> {
+    edit(
+        folder,
+        format!("#pragma GCC optimize(\"O3\")\n{}", SUM.replace("iostream", "bits/stdc++.h")),
+    )
+}
+
+pub fn edit_with_headers(folder: &Path) -> Result<Vec<Contender>> {
+    let headers = ["algorithm", "map", "queue", "string", "vector"];
+    edit(folder, headers.map(|it| format!("#include <{it}>\n")).concat() + SUM)
 }
 
 pub fn edit_paths(folder: &Path) -> Result<Vec<Contender>> {
@@ -36,11 +48,12 @@ fn edit(folder: &Path, source: String) -> Result<Vec<Contender>> {
         )?;
         write(folder, &format!("own/tests/{case}.out"), "5\n")?;
     }
-    write(folder, "header/all.h", "#include <bits/stdc++.h>\n")?;
-    std::fs::create_dir(folder.join("header/bits"))?;
-    set_up(folder, &format!("{GXX} -x c++-header header/all.h -o header/bits/stdc++.h.gch"))?;
-    let floor =
-        Invocation::new(folder, &format!("{GXX} -I header -static -fuse-ld=gold main.cpp"), 0, "");
+    let (opening, rest) = source.split_once("\n\n").unwrap_or_default();
+    write(folder, "opening.h", opening)?;
+    write(folder, "rest.cpp", rest)?;
+    set_up(folder, &format!("{GXX} -x c++-header opening.h"))?;
+    let floor = format!("{GXX} -include opening.h -static -fuse-ld=gold rest.cpp");
+    let floor = Invocation::new(folder, &floor, 0, "");
     let home = folder.to_owned();
     let save = move || {
         let source = format!("{source}// {:?}\n", Instant::now());
@@ -49,9 +62,11 @@ fn edit(folder: &Path, source: String) -> Result<Vec<Contender>> {
             .try_for_each(|path| write(&home, path, &source))
     };
     let judge = Invocation::new(folder, "judge run own main.cpp", 1, "3 cases passed");
-    save()?;
-    judge.run()?;
-    wait_for_header(folder)?;
+    for _ in 0..2 {
+        save()?;
+        judge.run()?;
+    }
+    wait_for_headers(folder)?;
 
     let oj = format!("sh -c '{GXX} main.cpp && oj test -d own/tests'");
     let contenders = [
@@ -72,20 +87,21 @@ fn edit(folder: &Path, source: String) -> Result<Vec<Contender>> {
     Ok(contenders.into_iter().flatten().map(|contender| contender.after(save.clone())).collect())
 }
 
-/// The first build orders the precompiled header, which is then made in the background.
-fn wait_for_header(folder: &Path) -> Result<()> {
-    let is_made = || {
-        let mut files = walkdir::WalkDir::new(folder.join(".cache")).into_iter().flatten();
-        files.any(|file| {
-            file.path().ends_with("manifest") && file.path().with_file_name("data/bits").is_dir()
-        })
-    };
+/// Precompiled headers are made in the background.
+pub fn wait_for_headers(folder: &Path) -> Result<()> {
     let began = Instant::now();
-    while !is_made() {
+    loop {
+        thread::sleep(Duration::from_millis(500));
+        let files = walkdir::WalkDir::new(folder.join(".cache")).into_iter().flatten();
+        let headers = files.filter(|file| file.path().ends_with("data/pragmas.h"));
+        let are_made: Vec<_> = headers
+            .map(|it| it.path().parent().is_some_and(|it| it.with_file_name("manifest").exists()))
+            .collect();
+        if !are_made.is_empty() && !are_made.contains(&false) {
+            return Ok(());
+        }
         ensure!(began.elapsed() < Duration::from_secs(120), "no precompiled header was made");
-        thread::sleep(Duration::from_millis(200));
     }
-    Ok(())
 }
 
 pub fn stress_by_generator(folder: &Path) -> Result<Vec<Contender>> {
@@ -160,7 +176,7 @@ pub fn interactive(folder: &Path) -> Result<Vec<Contender>> {
     ])
 }
 
-fn compile(folder: &Path, name: &str, source: &str) -> Result<()> {
+pub fn compile(folder: &Path, name: &str, source: &str) -> Result<()> {
     write(folder, &format!("{name}.cpp"), source)?;
     set_up(folder, &format!("{GXX} -static {name}.cpp -o {name}"))
 }

@@ -7,6 +7,8 @@ mod batch;
 mod contender;
 mod floor;
 mod loops;
+mod packages;
+mod python;
 
 use std::{env, path::Path};
 
@@ -19,6 +21,15 @@ const TURNS: usize = 7;
 type Workload = fn(&Path) -> Result<Vec<Contender>>;
 
 const WORKLOADS: &[(&str, Workload)] = &[
+    ("500 stress rounds with a Python generator and reference", python::stress),
+    ("2,000 stress rounds from a spec, with a cubic Python reference", python::brute_force),
+    ("Python on 200 tiny cases", python::cpython),
+    ("PyPy on 200 tiny cases", python::pypy),
+    ("a Python checker on 200 tiny cases", python::checker),
+    ("edit A + B with a pragma before bits/stdc++.h", loops::edit_with_pragma),
+    ("edit A + B with six standard headers", loops::edit_with_headers),
+    ("first stress of a problem with a testlib-like header", packages::stress),
+    ("first verify of three packages", packages::verify),
     ("1,000 tiny cases", batch::tiny),
     ("500 tiny cases through a checker", batch::checked),
     ("20 outputs of 7 MB with trailing spaces", batch::large),

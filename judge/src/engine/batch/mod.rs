@@ -6,7 +6,7 @@ mod result;
 mod run;
 mod skip;
 
-use std::sync::{Mutex, OnceLock};
+use std::{iter, sync::{Mutex, OnceLock}};
 
 use anyhow::{Result, anyhow};
 
@@ -79,8 +79,10 @@ impl Worker<'_> {
                 Err(error) => _ = result.set(result::unbuilt(request, &error)),
             }
         }
-        let steps: Vec<_> =
-            runs.iter().flat_map(|it| (0..it.0.cases()).map(move |case| (it, case))).collect();
+        // Each worker has a solution to itself while there is one, and then joins the others. So few
+        // cases are begun that an earlier one turns out to make needless.
+        let joined = runs.iter().flat_map(|it| iter::repeat_n(it, self.jobs().min(it.0.cases()) - 1));
+        let turns: Vec<_> = runs.iter().chain(joined).collect();
 
         let emitted = Mutex::new(0);
         let emit_finished = || {
@@ -94,12 +96,16 @@ impl Worker<'_> {
             anyhow::Ok(())
         };
         if options.is_reported {
-            self.engine.emit(Event::Planned { cases: steps.len() })?;
+            self.engine.emit(Event::Planned { cases: runs.iter().map(|it| it.0.cases()).sum() })?;
         }
         emit_finished()?;
-        self.map(&steps, |worker, ((run, result), case)| match run.judge_case(worker, *case)? {
-            Some(finished) => result.set(finished).map_or(Ok(()), |()| emit_finished()),
-            None => Ok(()),
+        self.map(&turns, |worker, (run, result)| {
+            while let Some(case) = run.next_case() {
+                if let Some(finished) = run.judge_case(worker, case)? {
+                    result.set(finished).map_or(Ok(()), |()| emit_finished())?;
+                }
+            }
+            Ok(())
         })?;
         Ok(results.into_iter().filter_map(OnceLock::into_inner).collect())
     }

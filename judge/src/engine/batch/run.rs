@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, Once},
+    sync::{Mutex, Once, atomic::{AtomicUsize, Ordering::Relaxed}},
     time::{Duration, Instant},
 };
 
@@ -30,6 +30,7 @@ pub struct SolutionRun<'a> {
     is_reported: bool,
     /// One for each case, or none if results are not reused.
     fingerprints: &'a [Option<Fingerprint>],
+    begun: AtomicUsize,
     progress: Mutex<Progress<'a>>,
 }
 
@@ -62,12 +63,18 @@ impl<'a> SolutionRun<'a> {
             cases,
             is_reported: options.is_reported,
             fingerprints,
+            begun: AtomicUsize::new(0),
             progress,
         })
     }
 
     pub fn cases(&self) -> usize {
         self.cases.list.len()
+    }
+
+    /// Hands out each case once, in order.
+    pub fn next_case(&self) -> Option<usize> {
+        Some(self.begun.fetch_add(1, Relaxed)).filter(|&index| index < self.cases())
     }
 
     /// The last of these calls to end returns the solution's result.

@@ -15,6 +15,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 CHANNEL = 9
 CANNOT_SERVE = 99
@@ -47,23 +48,31 @@ def system_call() -> Callable[..., int]:
     return call  # type: ignore[no-any-return]
 
 
+def needs_finalizing(it: Any) -> bool:
+    if not hasattr(type(it), "__del__"):
+        return False
+    return type(it).__module__ != "_io" or not it.closed and it.writable()
+
+
 def exit_early(_: str, collection: dict[str, int]) -> None:
-    """Skips tearing Python down, where the program returned and left nothing with a finalizer."""
+    """Skips tearing Python down, where the program has left nothing that would notice."""
     if not collection["generation"]:
         return
     # After this collection, the program's objects can no longer be told from Python's own.
     gc.callbacks.remove(exit_early)
-    if not sys.is_finalizing():
-        return
-    kinds = set(map(type, gc.get_objects(0) + gc.get_objects(1)))
-    returned = not (hasattr(sys.modules["__main__"], "__file__") or hasattr(sys, "last_type"))
-    if returned and "ctypes" not in sys.modules and not any(hasattr(it, "__del__") for it in kinds):
-        try:
-            for stream in sys.stdout, sys.__stdout__, sys.__stderr__:
-                stream.flush()  # type: ignore[union-attr]
-        except (OSError, ValueError, AttributeError):
+    try:
+        if not sys.is_finalizing() or any(map(needs_finalizing, gc.get_objects(0) + gc.get_objects(1))):
             return
+        for stream in sys.stdout, sys.__stdout__, sys.__stderr__:
+            stream.flush()  # type: ignore[union-attr]
+    except (AttributeError, OSError, TypeError, ValueError):
+        return
+    # Only then is the exit status known here.
+    returned = not (hasattr(sys.modules["__main__"], "__file__") or hasattr(sys, "last_type"))
+    if returned and "ctypes" not in sys.modules:
         os._exit(0)
+    gc.freeze()
+    sys.modules.clear()
 
 
 def serve() -> None:
