@@ -21,7 +21,7 @@ const TURNS: usize = 7;
 type Workload = fn(&Path) -> Result<Vec<Contender>>;
 
 const WORKLOADS: &[(&str, Workload)] = &[
-    ("500 stress rounds with a Python generator and reference", python::stress),
+    ("300 stress rounds with a Python generator and reference", python::stress),
     ("2,000 stress rounds from a spec, with a cubic Python reference", python::brute_force),
     ("Python on 200 tiny cases", python::cpython),
     ("PyPy on 200 tiny cases", python::pypy),
@@ -74,7 +74,8 @@ fn race(mut contenders: Vec<Contender>) -> Result<()> {
             Role::Peer => format!("judge is {:.1}x as fast", median / medians[0]),
             Role::Floor => format!("judge takes {:.2}x as long", medians[0] / median),
         };
-        let memory = contender.peak_mib().map(|peak| format!("{peak} MiB")).unwrap_or_default();
+        let peak = (*median < 2.0).then(|| contender.peak_mib()).flatten();
+        let memory = peak.map(|peak| format!("{peak} MiB")).unwrap_or_default();
         println!("  {:24} {:9.1} ms {memory:>9}  {ratio}", contender.name, median * 1000.0);
     }
     Ok(())

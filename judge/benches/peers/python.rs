@@ -10,7 +10,7 @@ use crate::{
 };
 
 const CASES: usize = 200;
-const ROUNDS: usize = 500;
+const ROUNDS: usize = 300;
 const SUM_IN_PYTHON: &str = include_str!("programs/sum.py");
 
 pub fn cpython(folder: &Path) -> Result<Vec<Contender>> {

@@ -6,7 +6,10 @@ mod result;
 mod run;
 mod skip;
 
-use std::{iter, sync::{Mutex, OnceLock}};
+use std::{
+    iter,
+    sync::{Mutex, OnceLock},
+};
 
 use anyhow::{Result, anyhow};
 
@@ -81,7 +84,8 @@ impl Worker<'_> {
         }
         // Each worker has a solution to itself while there is one, and then joins the others. So few
         // cases are begun that an earlier one turns out to make needless.
-        let joined = runs.iter().flat_map(|it| iter::repeat_n(it, self.jobs().min(it.0.cases()) - 1));
+        let joined =
+            runs.iter().flat_map(|it| iter::repeat_n(it, self.jobs().min(it.0.cases()) - 1));
         let turns: Vec<_> = runs.iter().chain(joined).collect();
 
         let emitted = Mutex::new(0);

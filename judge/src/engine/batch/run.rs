@@ -2,7 +2,10 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{Mutex, Once, atomic::{AtomicUsize, Ordering::Relaxed}},
+    sync::{
+        Mutex, Once,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::{Duration, Instant},
 };
 

@@ -61,14 +61,18 @@ def exit_early(_: str, collection: dict[str, int]) -> None:
     # After this collection, the program's objects can no longer be told from Python's own.
     gc.callbacks.remove(exit_early)
     try:
-        if not sys.is_finalizing() or any(map(needs_finalizing, gc.get_objects(0) + gc.get_objects(1))):
+        if not sys.is_finalizing() or any(
+            map(needs_finalizing, gc.get_objects(0) + gc.get_objects(1))
+        ):
             return
         for stream in sys.stdout, sys.__stdout__, sys.__stderr__:
             stream.flush()  # type: ignore[union-attr]
     except (AttributeError, OSError, TypeError, ValueError):
         return
     # Only then is the exit status known here.
-    returned = not (hasattr(sys.modules["__main__"], "__file__") or hasattr(sys, "last_type"))
+    returned = not (
+        hasattr(sys.modules["__main__"], "__file__") or hasattr(sys, "last_type")
+    )
     if returned and "ctypes" not in sys.modules:
         os._exit(0)
     gc.freeze()
@@ -78,10 +82,17 @@ def exit_early(_: str, collection: dict[str, int]) -> None:
 def serve() -> None:
     finish_starting()
     start, modules = time.process_time(), set(sys.modules)
-    sockets, array, call = __import__("_socket"), __import__("array").array, system_call()
+    sockets, array, call = (
+        __import__("_socket"),
+        __import__("array").array,
+        system_call(),
+    )
     for name in set(sys.modules) - modules:
         del sys.modules[name]
-    channel, null = sockets.socket(fileno=os.dup2(3, CHANNEL)), os.open(os.devnull, os.O_RDWR)
+    channel, null = (
+        sockets.socket(fileno=os.dup2(3, CHANNEL)),
+        os.open(os.devnull, os.O_RDWR),
+    )
     for number in range(CHANNEL):
         os.dup2(null, number)
     gc.collect()
@@ -95,7 +106,9 @@ def serve() -> None:
         for file in files:
             os.close(file)
         _, status, used = os.wait4(pid, 0)
-        channel.send(array("d", [0, status, used.ru_utime + used.ru_stime, used.ru_maxrss]))
+        channel.send(
+            array("d", [0, status, used.ru_utime + used.ru_stime, used.ru_maxrss])
+        )
     for number, file in enumerate(files):
         os.dup2(file, number)
         os.close(file)
