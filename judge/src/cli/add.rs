@@ -30,7 +30,12 @@ pub fn add(args: &Add) -> Result<Status> {
         args.input.is_some() || !input.trim_ascii().is_empty(),
         "the input is empty; to add an empty one, pass it with --input"
     );
-    let must_ask = problem.reference.is_none() && problem.has_answers() && stdin().is_terminal();
+    let brute_force =
+        args.reference.as_deref().map(|it| locate::find_solution(it, &problem)).transpose()?;
+    let must_ask = problem.reference.is_none()
+        && brute_force.is_none()
+        && problem.has_answers()
+        && stdin().is_terminal();
     let expected = (args.expected.is_some() || must_ask)
         .then(|| read_input(args.expected.as_deref(), "expected output"));
     let expected = expected.transpose()?.map_or(Expected::FromReference, Expected::Given);
@@ -42,6 +47,7 @@ pub fn add(args: &Add) -> Result<Status> {
         &slot,
         input,
         expected,
+        brute_force.as_ref(),
     );
     let added = added.inspect_err(|error| {
         let diff =

@@ -2,11 +2,15 @@
 
 use std::{num::NonZero, path::PathBuf, time::Duration};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, ValueHint};
+use clap::{
+    Args, Parser, Subcommand, ValueEnum, ValueHint,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 
 use crate::{
     compare::Tolerance,
     model::{Bytes, Partition, parse_duration},
+    spec::{Bound, Shape},
 };
 
 /// A local online judge: compiles solutions, runs them in a sandbox and checks their output.
@@ -17,7 +21,7 @@ use crate::{
     after_help = "\
 Examples:
   judge run a.cpp                            judge a.cpp on the cases beside it
-  judge stress . a.cpp --reference slow.py   find the smallest input that it gets wrong
+  judge stress a.cpp slow.py                 find the smallest input that it gets wrong
   judge verify                               check every problem and labelled solution
 
 Exit status: 0 as expected, 1 a failure was found, 2 could not judge, 130 interrupted."
@@ -47,11 +51,23 @@ Examples:
     Try(Try),
 
     /// Search for the smallest input that a solution fails on
+    #[command(
+        after_help = "\
+Examples:
+  judge stress a.cpp slow.py                      with nothing but the samples
+  judge stress a.cpp slow.py --where 'N <= 15'
+  judge stress a.cpp slow.py --generator gen.py
+  judge stress snail a.cpp --save k-is-1",
+        override_usage = "judge stress [OPTIONS] [PROBLEM] <SOLUTION> [REFERENCE]"
+    )]
+    Stress(Stress),
+
+    /// Print a problem's input spec, or guess one from its cases
     #[command(after_help = "\
 Examples:
-  judge stress snail a.cpp --save k-is-1
-  judge stress . a.cpp --reference slow.py --generator gen.py")]
-    Stress(Stress),
+  judge spec snail
+  judge spec --write              keep the guess in problem.toml, to edit its bounds")]
+    Spec(ShowSpec),
 
     /// Add a case, with its answer from the reference or from a file
     #[command(after_help = "\
@@ -61,11 +77,12 @@ Examples:
   judge add . --input in.txt --expected out.txt")]
     Add(Add),
 
-    /// Build the generated cases that problem.toml lists, and pin their hashes
+    /// Build the generated cases that problem.toml lists, and pin their hashes; or print one input
     #[command(after_help = "\
 Examples:
   judge gen tornado
-  judge gen tornado --accept      after changing a generator on purpose")]
+  judge gen tornado --accept      after changing a generator on purpose
+  judge gen tornado --shape largest > big.txt")]
     Gen(Gen),
 
     /// Check that problems are sound and that labelled solutions behave as labelled
@@ -238,15 +255,23 @@ pub struct Try {
 
 #[derive(Args)]
 pub struct Stress {
-    pub problem: PathBuf,
-    #[arg(value_name = "SOLUTION")]
-    pub source: PathBuf,
-    /// A solution that is known to be right [default: the problem's]
+    /// The problem, unless the solution lies in it; the solution; and a reference, if any
+    #[arg(value_name = "PROBLEM|SOLUTION|REFERENCE", num_args = 1..=3, required = true)]
+    pub targets: Vec<PathBuf>,
+    /// A slow but sure solution [default: the problem's, or brute.*, slow.* or naive.* beside the solution]
     #[arg(short, long, value_name = "SRC")]
     pub reference: Option<PathBuf>,
-    /// A program that prints an input, given a seed as its first argument [default: the input spec]
+    /// A program that prints an input, given a seed as its first argument [default: the input spec, or a guess]
     #[arg(short, long, value_name = "SRC")]
     pub generator: Option<PathBuf>,
+    /// Set a bound of the spec, such as 'N <= 15'; may be repeated
+    #[arg(
+        long = "where",
+        value_name = "BOUND",
+        conflicts_with = "generator",
+        allow_hyphen_values = true
+    )]
+    pub bounds: Vec<Bound>,
     /// The same seed finds the same counterexample [default: a new one]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -282,6 +307,9 @@ pub struct Add {
     /// The answer, which the reference must agree with [default: the reference's]
     #[arg(short, long, value_name = "FILE")]
     pub expected: Option<PathBuf>,
+    /// A slow but sure solution to take the answer from [default: the problem's]
+    #[arg(short, long, value_name = "SRC")]
+    pub reference: Option<PathBuf>,
     /// Replace a case of the same name
     #[arg(long)]
     pub force: bool,
@@ -294,8 +322,28 @@ pub struct Gen {
     /// [default: the problem you stand in, else all under problems/]
     pub problem: Option<PathBuf>,
     /// Pin cases that have changed
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["shape", "seed", "bounds"])]
     pub accept: bool,
+    /// Print one input of this shape, from the input spec or a guess [default: random]
+    #[arg(long, value_parser = shape_parser())]
+    pub shape: Option<Shape>,
+    /// The same seed prints the same input [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Set a bound of the spec, such as 'N <= 15'; may be repeated
+    #[arg(long = "where", value_name = "BOUND", allow_hyphen_values = true)]
+    pub bounds: Vec<Bound>,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct ShowSpec {
+    /// [default: the problem you stand in]
+    pub problem: Option<PathBuf>,
+    /// Put the guess in problem.toml
+    #[arg(long)]
+    pub write: bool,
     #[command(flatten)]
     pub machine: Machine,
 }
@@ -336,6 +384,11 @@ pub struct Listen {
     /// The file to start each solution from [default: `template` in the config file]
     #[arg(long, value_name = "FILE")]
     pub template: Option<PathBuf>,
+}
+
+fn shape_parser() -> impl TypedValueParser<Value = Shape> {
+    let names = ["smallest", "largest", "lowest", "highest", "extremes", "random", "small"];
+    PossibleValuesParser::new(names).try_map(|name| serde_json::from_value(name.into()))
 }
 
 fn parse_jobs(text: &str) -> Result<NonZero<usize>, &'static str> {

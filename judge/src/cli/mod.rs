@@ -8,6 +8,7 @@ mod generate;
 mod judging;
 mod problems;
 mod setup;
+mod spec;
 mod stress;
 mod try_out;
 mod watch;
@@ -47,6 +48,12 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Try(args) => try_out::try_out(&args),
         Command::Stress(args) => stress::stress(&args),
         Command::Add(args) => add::add(&args),
+        Command::Spec(args) => spec::spec(&args),
+        Command::Gen(args)
+            if args.shape.is_some() || args.seed.is_some() || !args.bounds.is_empty() =>
+        {
+            spec::print_input(&args)
+        }
         Command::Gen(args) => generate::generate(&args),
         Command::Verify(args) => judging::verify(&args),
         Command::Report(args) => judging::report(&args),

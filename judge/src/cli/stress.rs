@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
 use super::{args::Stress, note, say, setup::is_signalled, shown, warn};
@@ -21,6 +21,7 @@ use crate::{
         self, Destination, safe_lines,
         style::{BAD, BOLD, DIM, GOOD},
     },
+    spec::Spec,
     text::count,
     workflow::{
         add::{Expected, add},
@@ -33,7 +34,12 @@ use crate::{
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn stress(args: &Stress) -> Result<Status> {
-    let mut problem = load(args)?;
+    let (root, source, reference) = targets::for_stress(&args.targets)?;
+    ensure!(reference.is_none() || args.reference.is_none(), "name the reference once");
+    let (mut problem, config) = (load(args, &root)?, Config::load()?);
+    let solution = locate::find_solution(source, &problem)?;
+    let beside =
+        targets::brute_force_beside(&solution, &problem, &config.languages.languages(None)?);
     let slot = args
         .save
         .as_deref()
@@ -43,12 +49,11 @@ pub fn stress(args: &Stress) -> Result<Status> {
     let print: fn(String) =
         if args.json.as_deref().is_some_and(Destination::is_stdout) { warn } else { say };
     let plan = Plan {
-        solution: args.solution.request(locate::find_solution(&args.source, &problem)?, &problem),
-        brute_force: args
-            .reference
-            .as_deref()
+        solution: args.solution.request(solution, &problem),
+        brute_force: (reference.or(args.reference.as_deref()).or(beside.as_deref()))
             .map(|it| locate::find_solution(it, &problem))
             .transpose()?,
+        bounds: args.bounds.clone(),
         // Small, so that it is easy to retype and fits the `int` that a generator reads it into.
         seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
         runs: args.runs.map(Into::into),
@@ -56,16 +61,17 @@ pub fn stress(args: &Stress) -> Result<Status> {
         needs_answer: slot.is_some(),
     };
 
-    let engine = args.machine.quiet_engine(&Config::load()?)?;
+    let engine = args.machine.quiet_engine(&config)?;
     engine.worker().derive_time_limit(&mut problem, &CaseSet::default())?;
     let outcome = stress::stress(engine.worker(), &problem, &plan);
     engine.end_progress();
     if let Some(message) = outcome.as_ref().err().and_then(BuildError::compiler_message) {
-        print(format!("{BAD}CE{BAD:#}  {}\n{}", shown(&args.source), safe_lines(message)));
+        print(format!("{BAD}CE{BAD:#}  {}\n{}", shown(source), safe_lines(message)));
         return Ok(Status::Failed);
     }
     let outcome = outcome?;
     json.iter_mut().try_for_each(|json| json.write_json(&as_json(&outcome, &plan)))?;
+    outcome.guess.iter().for_each(|guess| print(describe_guess(guess, &plan)));
     print(describe(&outcome, &plan, &problem));
     outcome.notes.iter().for_each(|text| print(note(text)));
     let Some(found) = outcome.counterexample else { return Ok(Status::AsExpected) };
@@ -73,8 +79,14 @@ pub fn stress(args: &Stress) -> Result<Status> {
     let keep = |command| print(format!("{DIM}To keep it:{DIM:#} {command}"));
     match (slot, &found.origin) {
         (Some(slot), _) => {
-            let added =
-                add(engine.worker(), &problem, &slot, found.input.clone(), found.expected.clone());
+            let added = add(
+                engine.worker(),
+                &problem,
+                &slot,
+                found.input.clone(),
+                found.expected.clone(),
+                None,
+            );
             engine.end_progress();
             if added.is_err() {
                 keep(set_aside(&problem, &found, print)?);
@@ -93,8 +105,8 @@ pub fn stress(args: &Stress) -> Result<Status> {
     Ok(if is_signalled() { Status::Interrupted } else { Status::Failed })
 }
 
-fn load(args: &Stress) -> Result<Problem> {
-    let mut problem = targets::load(&locate::find(&args.problem)?, args.solution.overrides())?;
+fn load(args: &Stress, root: &Path) -> Result<Problem> {
+    let mut problem = targets::load(root, args.solution.overrides())?;
     if let Some(generator) = &args.generator {
         let generator = locate::find_solution(generator, &problem)?;
         // It may use the package's testlib.h, but is not built with the solutions' grader.
@@ -110,22 +122,39 @@ fn load(args: &Stress) -> Result<Problem> {
 }
 
 fn as_json(
-    Outcome { runs, compared, counterexample, .. }: &Outcome,
+    Outcome { runs, compared, counterexample, guess, checks_answers, .. }: &Outcome,
     plan: &Plan,
 ) -> serde_json::Value {
-    let Some(Counterexample { origin, input, result, .. }) = counterexample else {
-        return json!({ "version": RESULTS_VERSION, "runs": runs, "compared": compared.rounds, "counterexample": null });
-    };
-    let seed = if let Origin::Seed(seed) = origin { *seed } else { plan.seed };
-    let mut found = json!({ "seed": seed, "verdict": result.verdict, "input": String::from_utf8_lossy(input), "message": result.message });
-    if let Origin::Case(name) = origin {
-        found["case"] = name.as_str().into();
+    let mut json = json!({ "version": RESULTS_VERSION, "runs": runs, "counterexample": null });
+    if let Some(Counterexample { origin, input, result, .. }) = counterexample {
+        let seed = if let Origin::Seed(seed) = origin { *seed } else { plan.seed };
+        json["counterexample"] = json!({ "seed": seed, "verdict": result.verdict, "input": String::from_utf8_lossy(input), "message": result.message });
+        if let Origin::Case(name) = origin {
+            json["counterexample"]["case"] = name.as_str().into();
+        }
+    } else {
+        json["compared"] = if *checks_answers { compared.rounds } else { 0 }.into();
     }
-    json!({ "version": RESULTS_VERSION, "runs": runs, "counterexample": found })
+    if let Some(guess) = guess {
+        json["guess"] = guess.text().into();
+    }
+    json
+}
+
+fn describe_guess(guess: &Spec, plan: &Plan) -> String {
+    let bounds = plan.bounds.iter().map(|it| format!("where {it}"));
+    let lines: String = guess
+        .text()
+        .lines()
+        .map(str::to_owned)
+        .chain(bounds)
+        .map(|it| format!("  {}\n", safe_lines(&it)))
+        .collect();
+    format!("{BOLD}Guessed input spec{BOLD:#}\n{lines}")
 }
 
 fn describe(
-    Outcome { runs, elapsed, compared, counterexample, .. }: &Outcome,
+    Outcome { runs, elapsed, compared, counterexample, checks_answers, .. }: &Outcome,
     plan: &Plan,
     problem: &Problem,
 ) -> String {
@@ -135,8 +164,9 @@ fn describe(
         format!("after {} in {}{against}", count(*runs, "round"), format_duration(*elapsed));
     let seed = |seed| format!(" {DIM}(seed {seed}){DIM:#}");
     let Some(found) = counterexample else {
+        let how = if *checks_answers { "compared" } else { "run without checking the answers" };
         let checked = format!(
-            "{} compared, on inputs of up to {}; the solution took at most {} and {}",
+            "{} {how}, on inputs of up to {}; the solution took at most {} and {}",
             count(compared.rounds, "round"),
             compared.largest,
             format_duration(compared.cpu),
@@ -163,8 +193,9 @@ fn describe(
 /// The command that finds it again, and keeps it.
 fn again(args: &Stress, problem: &Problem, origin: &Origin) -> String {
     let word = |path: &Path| path.display().to_string();
-    let mut words =
-        vec!["judge".to_owned(), "stress".to_owned(), word(&args.problem), word(&args.source)];
+    let mut words = vec!["judge".to_owned(), "stress".to_owned()];
+    words.extend(args.targets.iter().map(|it| word(it)));
+    words.extend(args.bounds.iter().map(|it| format!("--where={it}")));
     for (flag, path) in [("--reference", &args.reference), ("--generator", &args.generator)] {
         words.extend(path.iter().flat_map(|path| [flag.to_owned(), word(path)]));
     }

@@ -3,6 +3,7 @@
 
 mod batch;
 mod cases;
+mod failing_test;
 mod pool;
 mod prepare;
 mod programs;
@@ -18,7 +19,10 @@ use tempfile::TempDir;
 use self::programs::Programs;
 pub use self::{
     batch::{BatchOptions, Fingerprint, SkipPolicy, SolutionRequest, judge_key},
-    cases::{Answer, CaseSet, Lock, Reference, Wanted, clean_input},
+    cases::{
+        Answer, CaseSet, GUESSED_FROM, Lock, Reference, Wanted, cannot_guess, clean_input,
+        small_inputs,
+    },
     pool::Pool,
     prepare::Prepared,
     programs::BuildError,

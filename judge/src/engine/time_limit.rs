@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How long a submission may take while it is being timed.
-const CEILING: Duration = Duration::from_secs(60);
+pub const CEILING: Duration = Duration::from_secs(60);
 
 impl Worker<'_> {
     /// `at_hand` are cases that need not be gathered again, if they are all of them.

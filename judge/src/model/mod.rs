@@ -8,8 +8,8 @@ mod verdict;
 pub use label::{Label, Rule, Scope};
 pub use limits::{Bytes, Limits, format_duration, parse_duration};
 pub use results::{
-    CaseResult, Credit, Detail, Diff, Excerpt, ExcerptLine, Finding, GroupResult, Mode, Partition,
-    ProblemResult, RESULTS_VERSION, Results, Severity, Shard, SolutionResult, Speaker, Status,
-    Turn,
+    CaseResult, Credit, Detail, Diff, Excerpt, ExcerptLine, FailingTest, Finding, GroupResult,
+    Mode, Partition, ProblemResult, RESULTS_VERSION, Results, Severity, Shard, SolutionResult,
+    Speaker, Status, Turn,
 };
 pub use verdict::Verdict;

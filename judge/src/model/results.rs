@@ -270,6 +270,8 @@ pub struct Detail {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<Excerpt>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<FailingTest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<Diff>,
     /// The start of the output, where no diff applies.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -283,6 +285,16 @@ pub struct Detail {
     /// One line each: a likely cause, or an action that the sandbox blocked.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hints: Vec<String>,
+}
+
+/// The one that fails, of the tests that an input holds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct FailingTest {
+    /// From 1.
+    pub number: usize,
+    pub of: usize,
+    /// An input of that test alone.
+    pub input: Excerpt,
 }
 
 /// Both sides around their first difference.

@@ -23,7 +23,7 @@ use anyhow::Result;
 pub use self::{
     definition::*,
     folder::{Folder, is_litter, natural_order, plain_file_name},
-    format::PROBLEMS,
+    format::{NATIVE_FILE, PROBLEMS},
     glob::Glob,
     labels::SUBMISSIONS,
     pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},

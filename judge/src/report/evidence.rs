@@ -38,7 +38,10 @@ pub fn with_rerun(page: &mut Page, solution: &SolutionResult, failure: &CaseResu
 }
 
 fn detail(page: &mut Page, detail: &Detail) {
-    if let Some(input) = &detail.input {
+    if let Some(test) = &detail.test {
+        let title = format!("test {} of {} fails; alone, its input is", test.number, test.of);
+        excerpt(page, &title, &test.input, 0..INPUT_LINES);
+    } else if let Some(input) = &detail.input {
         excerpt(page, "input", input, 0..INPUT_LINES);
     }
     if let Some(difference) = &detail.diff {

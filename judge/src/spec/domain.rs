@@ -1,10 +1,9 @@
-//! What a field may hold at one place in an input, and how to bend any values to fit it.
+//! What a field may hold at one place in an input.
 
 use super::{
     Int,
     halt::{Halt, MOST_VALUES, Step, evaluate},
-    rng::Rng,
-    syntax::{Dimensions, Field, Kind},
+    syntax::{Dimensions, Field, Pattern},
 };
 
 #[derive(Debug, Default)]
@@ -20,11 +19,16 @@ pub struct Domain {
     pub pins: Vec<(usize, Int)>,
     /// Values, with the least and the most times that they occur.
     pub quotas: Vec<(Int, Int, Int)>,
+    pub except: Option<Int>,
+    pub diagonal: Option<Int>,
+    /// The least and the greatest.
+    pub sum: Option<(Int, Int)>,
 }
 
 impl Domain {
     /// Fails when the values before the field leave it nothing to hold.
-    pub fn of(field: &Field, values: &[Int]) -> Step<Domain> {
+    /// `last` is what it held in the round before.
+    pub fn of(field: &Field, values: &[Int], last: Option<Int>) -> Step<Domain> {
         let name = &field.names[0];
         let evaluate = |expr| evaluate(expr, values, field.spot);
         let dead_end = |message| Halt::dead_end(field.spot, message);
@@ -41,11 +45,19 @@ impl Domain {
             }
             Dimensions::Matrix(rows, columns) => (exactly(rows)?.0, exactly(columns)?),
         };
+        if field.pattern == Some(Pattern::Balanced) {
+            columns = (columns.0.next_multiple_of(2), columns.1 / 2 * 2);
+        }
         if columns.0 > columns.1 {
             return Err(dead_end(format!("{name} has no length in {}..{}", columns.0, columns.1)));
         }
 
-        let (least, most) = (evaluate(&field.min)?, evaluate(&field.max)?);
+        let (mut least, mut most) = (evaluate(&field.min)?, evaluate(&field.max)?);
+        match (last, field.across.order, Int::from(field.across.unique)) {
+            (Some(last), 1, gap) => least = least.max(last + gap),
+            (Some(last), -1, gap) => most = most.min(last - gap),
+            _ => {}
+        }
         let (min, max, step) = match field.parity {
             Some(parity) => (least + ((least ^ parity) & 1), most - ((most ^ parity) & 1), 2),
             None => (least, most, 1),
@@ -53,6 +65,8 @@ impl Domain {
         let choices = if min > max { 0 } else { ((max - min) >> (step - 1)) + 1 };
         let cells = rows as Int * columns.0 as Int;
         let needed = if field.distinct { cells } else { cells.min(1) };
+        let except = field.except.as_ref().map(evaluate).transpose()?;
+        let choices = if (min, except) == (max, Some(max)) { 0 } else { choices };
         if choices < needed {
             let range = format!("{}..{}", field.show(least), field.show(most));
             return Err(dead_end(match choices {
@@ -64,7 +78,16 @@ impl Domain {
             columns.1 = choices.clamp(columns.0 as Int, columns.1 as Int) as usize;
         }
 
-        let mut domain = Domain { rows, columns, min, max, step, ..Domain::default() };
+        let diagonal = field.diagonal.as_ref().map(evaluate).transpose()?;
+        let mut domain =
+            Domain { rows, columns, min, max, step, except, diagonal, ..Domain::default() };
+        if let Some((least, most)) = &field.sum {
+            let (least, most) = (least.as_ref().map_or(Ok(Int::MIN), evaluate)?, evaluate(most)?);
+            if cells.saturating_mul(min) > most || cells.saturating_mul(max) < least {
+                return Err(dead_end(format!("{name} cannot have a sum of {most}")));
+            }
+            domain.sum = Some((least, most));
+        }
         for pin in &field.pins {
             let mut cell = 0;
             for (index, length) in pin.indexes.iter().zip(field.dimensions()) {
@@ -95,67 +118,19 @@ impl Domain {
     }
 
     pub fn pin(&self, cell: usize) -> Option<Int> {
-        self.pins.iter().find(|pin| pin.0 == cell).map(|pin| pin.1)
+        let on_diagonal = self.diagonal.filter(|_| cell.is_multiple_of(self.columns.0 + 1));
+        on_diagonal.or_else(|| self.pins.iter().find(|pin| pin.0 == cell).map(|pin| pin.1))
+    }
+
+    /// The allowed number of columns nearest to `wanted`.
+    pub fn length(&self, field: &Field, wanted: usize) -> usize {
+        let wanted = if field.pattern == Some(Pattern::Balanced) { wanted / 2 * 2 } else { wanted };
+        wanted.clamp(self.columns.0, self.columns.1)
     }
 
     /// The allowed value at or just below `value`, or else the least.
     pub fn nearest(&self, value: Int) -> Int {
         let value = value.min(self.max).max(self.min);
         value - ((value - self.min) & (self.step - 1))
-    }
-
-    /// Changes `cells` as little as it takes to make them valid.
-    pub fn fit(&self, field: &Field, cells: &mut [Int], rng: &mut Rng) {
-        if field.sorted {
-            cells.sort_unstable();
-        }
-        if field.distinct {
-            return self.spread(cells);
-        }
-        for (index, cell) in cells.iter_mut().enumerate() {
-            let ceiling = if field.kind == Kind::Parent { index as Int + 1 } else { self.max };
-            *cell = self.nearest(ceiling.min(*cell));
-        }
-        for &(cell, value) in &self.pins {
-            cells[cell] = value;
-        }
-        if !self.quotas.is_empty() {
-            self.meet_quotas(cells, rng);
-        }
-    }
-
-    /// Makes the values distinct and keeps their order.
-    fn spread(&self, cells: &mut [Int]) {
-        let mut order: Vec<usize> = (0..cells.len()).collect();
-        order.sort_by_key(|&cell| cells[cell]);
-        let mut floor = self.min;
-        for (rank, &cell) in order.iter().enumerate() {
-            let ceiling = self.max - (order.len() - 1 - rank) as Int * self.step;
-            cells[cell] = self.nearest(cells[cell]).clamp(floor, ceiling);
-            floor = cells[cell] + self.step;
-        }
-    }
-
-    fn meet_quotas(&self, cells: &mut [Int], rng: &mut Rng) {
-        let quota = |value: Int| self.quotas.iter().find(|quota| quota.0 == value);
-        let filler = (0..).find(|&value| quota(value).is_none()).unwrap_or_default();
-        let mut counts = vec![0; self.max as usize + 1];
-        cells.iter().for_each(|&value| counts[value as usize] += 1);
-        let mut free: Vec<usize> = (0..cells.len()).filter(|&at| self.pin(at).is_none()).collect();
-        rng.shuffle(&mut free);
-        for &(value, min, max) in &self.quotas {
-            for &cell in &free {
-                let (old, count) = (cells[cell], counts[value as usize]);
-                let can_spare = || quota(old).is_none_or(|quota| counts[old as usize] > quota.1);
-                cells[cell] = match () {
-                    _ if (min..=max).contains(&count) => break,
-                    _ if count > max && old == value => filler,
-                    _ if count < min && can_spare() => value,
-                    _ => continue,
-                };
-                counts[old as usize] -= 1;
-                counts[cells[cell] as usize] += 1;
-            }
-        }
     }
 }

@@ -2,34 +2,28 @@
 
 use super::{
     Int,
-    domain::Domain,
+    expr::Expr,
     graph::{Edge, Graph, Skeleton},
     halt::Step,
     rng::Rng,
     style::{Shape, Sizes, Style, Values},
-    syntax::{Kind, Line, Syntax},
+    syntax::{Across, Field, Kind, Line, RepeatId, Syntax},
+    value::History,
     walk::{ATTEMPTS, Request, ValueSource, WalkMode, walk},
 };
 
 /// How likely each character, or each kind of line, may be in a skewed input.
 const WEIGHTS: [usize; 6] = [0, 1, 2, 4, 8, 24];
 
+const NOTABLE_SIZES: Int = 4100;
+
 pub fn draw(syntax: &Syntax, style: Style) -> Step<Vec<u8>> {
     Drawer::run(syntax, style, WalkMode::Draw)
 }
 
-/// Finds out, without building one, that some input fits the spec and the largest is not enormous.
-pub fn rehearse(syntax: &Syntax) -> Step {
-    let rehearse =
-        |shape, seed| Drawer::run(syntax, Style::of_shape(shape, seed), WalkMode::Rehearse);
-    match rehearse(Shape::Largest, 0) {
-        Err(mut halt) if halt.is_dead_end => {
-            let others = [Shape::Smallest, Shape::Small, Shape::Random, Shape::Extremes];
-            halt.message.insert_str(0, "no input fits the spec: ");
-            others.into_iter().find_map(|shape| rehearse(shape, 1).ok()).ok_or(halt).map(drop)
-        }
-        outcome => outcome.map(drop),
-    }
+/// Goes through an input without building it. It may hold `most` values.
+pub fn rehearse(syntax: &Syntax, shape: Shape, seed: u64, most: Int) -> Step {
+    Drawer::run(syntax, Style::of_shape(shape, seed), WalkMode::Rehearse(most)).map(drop)
 }
 
 struct Drawer {
@@ -40,20 +34,38 @@ struct Drawer {
     /// Kinds of line to pick from, the likelier ones several times.
     kinds: Vec<usize>,
     edges: Vec<Edge>,
+    /// In a chain, how many ends of edges have been given, of those that no `graph` draws.
+    ends: Option<Int>,
+    history: History,
 }
 
 impl Drawer {
     fn run(syntax: &Syntax, mut style: Style, mode: WalkMode) -> Step<Vec<u8>> {
         let sort = |_| style.values.unwrap_or_else(|| Values::any(&mut style.rng));
         let sorts = syntax.fields.iter().map(sort).collect();
-        let is_rehearsal = mode == WalkMode::Rehearse;
-        let mut drawer = Drawer { style, is_rehearsal, sorts, kinds: vec![], edges: vec![] };
+        let is_rehearsal = matches!(mode, WalkMode::Rehearse(_));
+        let history = History::new(std::mem::take(&mut style.constants));
+        let mut drawer = Drawer {
+            style,
+            is_rehearsal,
+            sorts,
+            kinds: vec![],
+            edges: vec![],
+            ends: None,
+            history,
+        };
         walk(syntax, &mut drawer, mode)
     }
 
     fn size(&mut self, request: &Request, (min, max): (Int, Int)) -> Int {
         let (min, max) = self.narrow(request, (min, max));
+        let max = request.field.cap.map_or(max, |cap| cap.clamp(min, max));
         let (rng, width) = (&mut self.style.rng, max - min);
+        if let (Skeleton::Chain, Some(vertices), 0) =
+            (self.style.skeleton, &request.field.vertices, request.nudge)
+        {
+            return vertices.evaluate(request.earlier).map_or(min, |it| (it - 1).clamp(min, max));
+        }
         // A few vertices and a few edges would never make a dense graph.
         let may_be_dense = !request.field.implied.is_empty() && width <= 45;
         let size = match self.style.sizes {
@@ -64,6 +76,10 @@ impl Drawer {
             Sizes::Large if width > 100 => rng.between(width / 16, width / 8),
             Sizes::Large | Sizes::Greatest => width,
             Sizes::Any => rng.between(0, width),
+            Sizes::Notable => {
+                let sort = rng.pick(&[Values::Powers, Values::Constants]);
+                self.history.value(sort, (min, max.min(min + NOTABLE_SIZES)), 1, rng) - min
+            }
         };
         nudge(min + size, (min, max), request.nudge, rng)
     }
@@ -74,14 +90,31 @@ impl Drawer {
             min = least.evaluate(request.earlier).unwrap_or(min).clamp(min, max);
             max = most.evaluate(request.earlier).unwrap_or(max).clamp(min, max);
         }
-        if let Some(room) = request.room {
+        if let Some((room, owner)) = request.room {
+            let amount = |value| amount(request, owner, value);
             let share = match self.style.shares_evenly {
                 true => room / (request.later + 1),
-                false => room.saturating_sub(request.later.saturating_mul(min.max(0))),
+                false => room.saturating_sub(
+                    request.later.saturating_mul(least_amount(request, owner, min)),
+                ),
             };
-            max = share.clamp(min, max);
+            // The greatest value whose amount is within the share.
+            let mut too_much = max + 1;
+            max = min;
+            while too_much - max > 1 {
+                let middle = max + (too_much - max) / 2;
+                *(if amount(middle) <= share { &mut max } else { &mut too_much }) = middle;
+            }
         }
-        (min, max)
+        // A column that is in order takes steps that leave room for its later rounds.
+        let Across { unique, order } = request.field.across;
+        let spare = (max - min - Int::from(unique) * request.rounds_left).max(0);
+        let step = (spare * 2 / (request.rounds_left + 1)).min(spare);
+        match order {
+            1 => (min, min + step),
+            -1 => (max - step, max),
+            _ => (min, max),
+        }
     }
 
     fn fill(&mut self, request: &Request, count: usize, cells: &mut Vec<Int>) {
@@ -95,16 +128,24 @@ impl Drawer {
                 cells.extend((0..count).map(|_| rng.pick(&bag) as Int));
             }
             Kind::Parent => {
-                cells.extend((1..=count as Int).map(|most| match self.style.skeleton {
-                    Skeleton::Random => rng.between(1, most),
-                    Skeleton::Path => most,
-                    Skeleton::Star => 1,
-                    Skeleton::Binary => (most + 1) / 2,
-                    Skeleton::Deep => most - rng.between(0, 2),
-                }))
+                let skeleton = self.style.skeleton;
+                cells.extend(
+                    (1..=count).map(|child| skeleton.parent(child, count + 1, rng) as Int + 1),
+                )
+            }
+            Kind::Integer
+                if let Some(ends) = self
+                    .ends
+                    .as_mut()
+                    .filter(|_| field.is_named() && matches!(field.max, Expr::Value(_))) =>
+            {
+                cells.extend((*ends..).take(count).map(|end| range.0 + (end + 1) / 2));
+                *ends += count as Int;
             }
             _ if sort == Values::Equal => cells.resize(count, rng.between(range.0, range.1)),
-            _ => cells.extend((0..count).map(|_| value(sort, range, domain, rng))),
+            _ => {
+                cells.extend((0..count).map(|_| self.history.value(sort, range, domain.step, rng)))
+            }
         }
         if field.is_used {
             cells.iter_mut().for_each(|cell| *cell = nudge(*cell, range, request.nudge, rng));
@@ -115,7 +156,9 @@ impl Drawer {
         let Request { field, domain, .. } = *request;
         let rng = &mut self.style.rng;
         domain.fit(field, cells, rng);
-        if field.sorted || field.kind == Kind::Parent || !domain.pins.is_empty() {
+        let is_placed =
+            !domain.pins.is_empty() || domain.diagonal.is_some() || field.pattern.is_some();
+        if field.sorted || field.kind == Kind::Parent || is_placed || field.space().is_some() {
             return;
         }
         let luck = if self.style.is_skewed && cells.len() > 2 { rng.below(12) } else { 2 };
@@ -136,11 +179,16 @@ impl ValueSource for Drawer {
         if field.kind == Kind::Edge {
             let (from, to) = self.edges.pop().unwrap_or((0, 1));
             cells.extend([from as Int + 1, to as Int + 1]);
+            if field.sorted {
+                cells.sort_unstable();
+            }
             return Ok(2);
         }
         let columns = match domain.columns {
             (least, most) if least == most => least,
-            (least, most) => self.size(request, (least as Int, most as Int)) as usize,
+            (least, most) => {
+                domain.length(field, self.size(request, (least as Int, most as Int)) as usize)
+            }
         };
         let count = domain.rows * columns;
         if count == 0 || self.is_rehearsal && !field.is_named() {
@@ -165,6 +213,17 @@ impl ValueSource for Drawer {
         Ok(if is_skewed { rng.pick(&self.kinds) % kinds.len() } else { rng.below(kinds.len()) })
     }
 
+    fn begin_round(&mut self, _repeat: RepeatId) {
+        if let Skeleton::Chain = self.style.skeleton {
+            self.ends.get_or_insert(0);
+        }
+    }
+
+    fn end_repeat(&mut self, _repeat: RepeatId) -> Step {
+        self.ends = None;
+        Ok(())
+    }
+
     fn begin_graph(&mut self, graph: Graph) {
         if !self.is_rehearsal {
             self.edges = graph.draw(self.style.skeleton, &mut self.style.rng);
@@ -172,32 +231,20 @@ impl ValueSource for Drawer {
     }
 }
 
-fn value(sort: Values, (min, max): (Int, Int), domain: &Domain, rng: &mut Rng) -> Int {
-    let simplest = 0.clamp(min, max);
-    let mut around = |centre: Int, reach: Int| {
-        let reach = reach * domain.step;
-        rng.between(min.max(centre - reach), max.min(centre + reach))
-    };
-    match sort {
-        Values::Low(reach) => around(min, reach),
-        Values::High(reach) => around(max, reach),
-        Values::Small(reach) => around(simplest, reach),
-        Values::Extremes => rng.pick(&[min, max]),
-        Values::Boundaries => {
-            use Values::*;
-            let sort = rng.pick(&[Extremes, Extremes, Low(1), High(1), Small(1), Uniform]);
-            value(sort, (min, max), domain, rng)
-        }
-        Values::Sparse(rarity) if !rng.one_in(rarity) => simplest,
-        Values::AnyMagnitude if max == simplest || min < simplest && rng.one_in(2) => {
-            simplest - rng.any_magnitude(simplest - min)
-        }
-        Values::AnyMagnitude => simplest + rng.any_magnitude(max - simplest),
-        // Rounding down to the right parity would otherwise make the greatest value rare.
-        Values::Uniform | Values::Sparse(_) | Values::Equal => {
-            rng.between(min, max + domain.step - 1).min(max)
-        }
-    }
+/// What the field adds to the `owner`'s total if it has this value, and the owner its least.
+fn amount(Request { field, earlier, .. }: &Request, owner: &Field, value: Int) -> Int {
+    let Some(of) = owner.total.as_ref().and_then(|it| it.of.as_ref()) else { return value };
+    let mut values = earlier.to_vec();
+    values[field.slots().start..].fill(1);
+    values[owner.slots().start] = owner.min.evaluate(&values).unwrap_or(1);
+    values[field.slots().start] = value;
+    of.evaluate(&values).unwrap_or(Int::MAX)
+}
+
+/// What a later round needs at least.
+fn least_amount(request: &Request, owner: &Field, min: Int) -> Int {
+    let least = vec![min.max(1); request.earlier.len()];
+    amount(&Request { earlier: &least, ..*request }, owner, min).max(0)
 }
 
 /// Moves a value that led to a dead end: by little at first, to keep the shape, and at last anywhere.

@@ -21,6 +21,42 @@ pub enum Skeleton {
     Star,
     Binary,
     Deep,
+    /// Each of these has further edges of its own, as far as there are edges to spare.
+    Grid,
+    Cycle,
+    Clique,
+    /// A path whose vertices are numbered in their order, with only short cuts.
+    Chain,
+}
+
+impl Skeleton {
+    pub fn parent(self, child: usize, vertices: usize, rng: &mut Rng) -> usize {
+        match self {
+            Self::Random => rng.below(child),
+            Self::Star => 0,
+            Self::Binary => (child - 1) / 2,
+            Self::Deep => child - 1 - rng.below(child.min(3)),
+            Self::Grid if child.is_multiple_of(vertices.isqrt()) => child - vertices.isqrt(),
+            Self::Path | Self::Grid | Self::Cycle | Self::Clique | Self::Chain => child - 1,
+        }
+    }
+
+    fn further_edges(self, vertices: usize) -> Box<dyn Iterator<Item = Edge>> {
+        let width = vertices.isqrt();
+        match self {
+            Self::Grid => Box::new(
+                (width..vertices).filter(move |to| to % width > 0).map(move |to| (to - width, to)),
+            ),
+            Self::Cycle => Box::new((vertices > 2).then(|| (0, vertices - 1)).into_iter()),
+            Self::Clique => {
+                Box::new((2..vertices).flat_map(|to| (0..to - 1).map(move |from| (from, to))))
+            }
+            Self::Chain => Box::new(
+                (2..vertices).flat_map(move |gap| (gap..vertices).map(move |to| (to - gap, to))),
+            ),
+            _ => Box::new(std::iter::empty()),
+        }
+    }
 }
 
 impl Graph {
@@ -53,20 +89,19 @@ impl Graph {
         let count = self.vertices;
         let mut edges = Vec::new();
         if self.rules.connected || !matches!(skeleton, Skeleton::Random) {
-            edges.extend((1..count).take(self.edges).map(|child| match skeleton {
-                Skeleton::Random => (rng.below(child), child),
-                Skeleton::Path => (child - 1, child),
-                Skeleton::Star => (0, child),
-                Skeleton::Binary => ((child - 1) / 2, child),
-                Skeleton::Deep => (child - 1 - rng.below(child.min(3)), child),
-            }));
+            edges.extend(
+                (1..count)
+                    .take(self.edges)
+                    .map(|child| (skeleton.parent(child, count, rng), child)),
+            );
+            edges.extend(skeleton.further_edges(count).take(self.edges - edges.len()));
         }
         if edges.len() < self.edges {
             self.fill(&mut edges, rng);
         }
         // Half of the graphs keep their root at the first vertex, where searches tend to start.
         let mut labels: Vec<usize> = (0..count).collect();
-        let kept = rng.below(2).min(count);
+        let kept = if let Skeleton::Chain = skeleton { count } else { rng.below(2).min(count) };
         rng.shuffle(&mut labels[kept..]);
         rng.shuffle(&mut edges);
         for (from, to) in &mut edges {

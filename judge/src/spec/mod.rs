@@ -4,39 +4,52 @@
 //! `parse` turns the text into `syntax`. `walk` goes through that in input order, works out what
 //! each field may hold given the values before it (a `Domain`), and asks a `ValueSource` for the values.
 //! There are three sources: `validate` reads them from an input, `draw` makes them up, and
-//! `shrink` replays those of an edited input.
+//! `tape` replays those of an input that `shrink`, `vary` or `split` has edited. `guess` writes a
+//! spec for inputs that have none.
 
+mod caps;
+mod column;
 mod domain;
 mod draw;
 mod expr;
+mod fit;
 mod graph;
+mod guess;
 mod halt;
 mod parse;
 mod rng;
 mod shrink;
+mod split;
 mod style;
 mod syntax;
 mod tape;
 mod validate;
+mod value;
+mod vary;
 mod walk;
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
-    parse::SpecError,
-    shrink::{Oracle, Probe, shrink_text},
+    guess::{Guess, Width, tidy},
+    parse::{Bound, SpecError},
+    shrink::{Oracle, Probe},
+    split::Tests,
     style::Shape,
     validate::Invalid,
+    value::constants_in,
 };
 use self::{
+    rng::Rng,
     style::Style,
     syntax::{Item, Kind, Part, Syntax},
 };
+use crate::text::visible;
 
 /// Every value: a number, a real scaled to a whole number, or a character's place in its alphabet.
-type Int = i128;
+pub type Int = i128;
 
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -45,11 +58,30 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Also refuses a spec that no input satisfies, or whose largest input is enormous.
+    /// Also refuses a spec that no input satisfies.
     pub fn parse(text: &str) -> Result<Spec, SpecError> {
-        let syntax = parse::parse(text)?;
-        draw::rehearse(&syntax).map_err(|halt| SpecError::new(text, halt.spot, halt.message))?;
+        Self::parse_within(text, &[])
+    }
+
+    fn parse_within(text: &str, bounds: &[Bound]) -> Result<Spec, SpecError> {
+        let mut syntax = parse::parse(text, bounds)?;
+        caps::settle(&mut syntax).map_err(|halt| SpecError::new(text, halt.spot, halt.message))?;
         Ok(Spec { text: text.into(), syntax: Arc::new(syntax) })
+    }
+
+    /// The same spec, with these bounds in place of its own. Its text does not show them.
+    pub fn within(&self, bounds: &[Bound]) -> Result<Spec> {
+        let fields = &self.syntax.fields;
+        if let Some(stray) = bounds.iter().find(|bound| !fields.iter().any(|it| bound.is_about(it)))
+        {
+            let names: Vec<_> = fields.iter().flat_map(|it| it.names.clone()).collect();
+            bail!(
+                "`{}` names nothing in the spec, which has {}",
+                visible(stray.to_string()),
+                names.join(", ")
+            );
+        }
+        Self::parse_within(&self.text, bounds).context("the spec cannot have these bounds")
     }
 
     pub fn text(&self) -> &str {
@@ -81,8 +113,18 @@ impl Spec {
     }
 
     /// The input for one round of a stress test: mostly tiny, now and then as large as allowed.
-    pub fn stress_input(&self, seed: u64, round: u64) -> Result<Vec<u8>> {
-        self.draw(Style::of_round(seed, round))
+    pub fn stress_input(&self, seed: u64, round: u64, constants: &[Int]) -> Result<Vec<u8>> {
+        self.draw(Style { constants: constants.to_vec(), ..Style::of_round(seed, round) })
+    }
+
+    /// A valid input with a few small changes, if they leave it valid.
+    pub fn vary(&self, input: &[u8], seed: u64, round: u64) -> Option<Vec<u8>> {
+        vary::vary(&self.syntax, input, &mut Rng::new(seed, round))
+    }
+
+    /// If the input is a block of independent tests: how many it has, and a way to get an input of some of them.
+    pub fn tests(&self, input: &[u8]) -> Option<Tests> {
+        Tests::of(self.syntax.clone(), input)
     }
 
     /// The smallest valid input found that still fails, starting from one that does.

@@ -31,6 +31,8 @@ pub enum Sizes {
     Medium,
     /// Up to an eighth of the greatest.
     Large,
+    /// At or next to a power or one of the constants, and at most a few thousand.
+    Notable,
     Any,
     Greatest,
 }
@@ -50,6 +52,13 @@ pub enum Values {
     AnyMagnitude,
     /// One random value throughout an array.
     Equal,
+    /// Powers and their neighbours.
+    Powers,
+    /// The constants of the programs, their neighbours, and values that add up to them.
+    Constants,
+    /// Multiples of the greatest value over this, and now and then one off: points that are exactly
+    /// or nearly in line, or circles that nearly touch.
+    Lattice(Int),
 }
 
 #[derive(Clone, Debug)]
@@ -63,6 +72,8 @@ pub struct Style {
     pub shares_evenly: bool,
     /// Whether to favour some characters and kinds of line, and to sort some arrays.
     pub is_skewed: bool,
+    /// The numbers in the sources of the programs under test.
+    pub constants: Vec<Int>,
 }
 
 impl Style {
@@ -78,7 +89,15 @@ impl Style {
         };
         let shares_evenly = matches!(shape, Shape::Extremes | Shape::Random);
         let rng = Rng::new(seed, 0);
-        Style { rng, sizes, values: Some(values), skeleton, shares_evenly, is_skewed: false }
+        Style {
+            rng,
+            sizes,
+            values: Some(values),
+            skeleton,
+            shares_evenly,
+            is_skewed: false,
+            constants: Vec::new(),
+        }
     }
 
     /// Three of the largest inputs come early enough for a slow language to meet them within
@@ -91,8 +110,13 @@ impl Style {
             70 => return shaped(Shape::Largest),
             130 => return shaped(Shape::Highest),
             190 => return shaped(Shape::Lowest),
+            // Distances are longest where the graph is one path of the heaviest edges.
+            _ if round % 1000 == 250 => {
+                return Style { skeleton: Skeleton::Chain, ..shaped(Shape::Highest) };
+            }
             _ if round.is_multiple_of(500) => Sizes::Greatest,
             _ if round % 100 == 60 => Sizes::Large,
+            _ if round % 64 == 47 => Sizes::Notable,
             _ if round % 16 == 15 && round > 16 => Sizes::Medium,
             _ => Sizes::Within(Int::from(2 + round % 5 * round.min(40) / 20)),
         };
@@ -104,9 +128,13 @@ impl Style {
         Style {
             sizes,
             values: rng.one_in(2).then(|| Values::any(&mut rng)),
-            skeleton: rng.pick(&[Random, Random, Random, Path, Star, Binary, Deep]),
+            skeleton: rng.pick(&[
+                Random, Random, Random, Random, Random, Path, Star, Binary, Deep, Grid, Cycle,
+                Clique, Chain,
+            ]),
             shares_evenly: rng.one_in(2),
             is_skewed: true,
+            constants: Vec::new(),
             rng,
         }
     }
@@ -118,6 +146,11 @@ impl Values {
         let (near, rarity) = (rng.pick(&[0, 1, 2, 3, 5, 10, 30, 100]), rng.pick(&[2, 4, 10]));
         let common = [Uniform, Uniform, Uniform, Boundaries, Boundaries, Small(near), Small(10)];
         let rare = [Low(near), High(near), Extremes, Sparse(rarity), AnyMagnitude, Equal];
-        if rng.one_in(2) { rng.pick(&common) } else { rng.pick(&rare) }
+        let notable = [Powers, Constants, Lattice(rng.pick(&[1, 2, 2, 3, 4]))];
+        match rng.below(8) {
+            0..3 => rng.pick(&common),
+            3..6 => rng.pick(&rare),
+            _ => rng.pick(&notable),
+        }
     }
 }

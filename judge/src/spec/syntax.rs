@@ -36,6 +36,8 @@ pub type Line = Vec<Part>;
 pub enum Part {
     Word(String),
     Field(FieldId),
+    /// A block whose rounds all stand on this line.
+    Repeat(RepeatId),
 }
 
 /// A repeated block, or the edges of a graph.
@@ -46,6 +48,17 @@ pub struct Repeat {
     pub counter: Option<Slot>,
     pub graph: Option<(Expr, GraphRules)>,
     pub body: Vec<Item>,
+    pub until: Option<Until>,
+    pub is_inline: bool,
+}
+
+/// The end of a block whose count the input does not give.
+#[derive(Debug)]
+pub struct Until {
+    /// Holds the count, and is not printed.
+    pub count: FieldId,
+    /// The line that follows the last round. With none, the input ends there.
+    pub sentinel: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,16 +82,59 @@ pub struct Field {
     pub parity: Option<Int>,
     pub distinct: bool,
     pub sorted: bool,
-    /// A bound on the sum of the value, or of the string's length, over the whole input.
-    pub total: Option<Expr>,
+    /// It is sorted the other way.
+    pub descending: bool,
+    pub except: Option<Expr>,
+    /// The least and the greatest sum of an array. The least is None where any will do.
+    pub sum: Option<(Option<Expr>, Expr)>,
+    pub total: Option<Total>,
+    /// The field whose total this one adds to, as a factor.
+    pub adds_to: Option<FieldId>,
+    /// How it compares with itself in the earlier rounds of its block.
+    pub across: Across,
+    pub pattern: Option<Pattern>,
+    /// The value on a matrix's diagonal.
+    pub diagonal: Option<Expr>,
+    /// Vertices are kept as numbered from 1. This is added to them in the input.
+    pub shift: Int,
+    /// It is the count of an [`Until`].
+    pub is_hidden: bool,
+    /// The most that is generated, where the spec would allow an enormous input.
+    pub cap: Option<Int>,
     pub pins: Vec<Pin>,
     pub quotas: Vec<Quota>,
     /// Bounds that follow from later lines, as a graph's do for its number of edges.
     pub implied: Vec<(Expr, Expr)>,
+    /// If it counts edges, or lines that may be edges: how many vertices those have.
+    pub vertices: Option<Expr>,
     /// Whether it decides how large the input is.
     pub is_size: bool,
     /// Whether a later line depends on it.
     pub is_used: bool,
+}
+
+/// A bound on a sum over the whole input.
+#[derive(Clone, Debug)]
+pub struct Total {
+    /// What is added up, if not the value or the string's length.
+    pub of: Option<Expr>,
+    pub most: Expr,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Across {
+    pub unique: bool,
+    /// 1 for ascending, -1 for descending, and 0 for any order.
+    pub order: Int,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Pattern {
+    Symmetric,
+    /// Brackets.
+    Balanced,
+    /// A whole number's digits.
+    NoLeadingZero,
 }
 
 #[derive(Clone, Debug)]
@@ -105,6 +161,8 @@ pub enum Kind {
     Real(u32),
     /// From this alphabet, simplest first.
     Character(Vec<u8>),
+    /// One of these.
+    Word(Vec<String>),
     /// An array whose i-th value is at most i.
     Parent,
     /// The two ends of an edge.
@@ -117,12 +175,27 @@ pub struct Pin {
     pub value: Expr,
 }
 
-/// How often a character occurs.
+/// How often a value occurs.
 #[derive(Clone, Debug)]
 pub struct Quota {
     pub value: Int,
     pub min: Expr,
     pub max: Expr,
+}
+
+/// The lines of a block, less those of the blocks within it.
+pub fn lines_of(items: &[Item]) -> impl Iterator<Item = &Line> {
+    items.iter().flat_map(|item| match item {
+        Item::Line(line) => std::slice::from_ref(line),
+        Item::OneOf(lines) => lines,
+        Item::Repeat(_) => &[],
+    })
+}
+
+pub fn fields_of(items: &[Item]) -> impl Iterator<Item = FieldId> {
+    lines_of(items)
+        .flatten()
+        .filter_map(|part| if let Part::Field(id) = part { Some(*id) } else { None })
 }
 
 impl Field {
@@ -135,6 +208,16 @@ impl Field {
 
     pub fn is_named(&self) -> bool {
         matches!(self.layout, Dimensions::Named(_))
+    }
+
+    pub fn is_number(&self) -> bool {
+        !matches!(self.kind, Kind::Character(_) | Kind::Word(_))
+    }
+
+    /// The value of the space, in a string that may hold some. It takes the rest of its line.
+    pub fn space(&self) -> Option<Int> {
+        let Kind::Character(alphabet) = &self.kind else { return None };
+        alphabet.ends_with(b" ").then(|| alphabet.len() as Int - 1)
     }
 
     /// Whether its values stand side by side with no spaces.
@@ -157,12 +240,13 @@ impl Field {
         use std::io::Write;
         let _ = match &self.kind {
             Kind::Character(alphabet) => text.write_all(&[alphabet[value as usize]]),
+            Kind::Word(words) => text.write_all(words[value as usize].as_bytes()),
             &Kind::Real(decimals) => {
                 let (size, one) = (value.unsigned_abs(), 10u128.pow(decimals));
                 let sign = if value < 0 { "-" } else { "" };
                 write!(text, "{sign}{}.{:02$}", size / one, size % one, decimals as usize)
             }
-            _ => write!(text, "{value}"),
+            _ => write!(text, "{}", value + self.shift),
         };
     }
 
@@ -171,6 +255,6 @@ impl Field {
         let mut text = Vec::new();
         self.print(value, &mut text);
         let text = String::from_utf8_lossy(&text);
-        if matches!(self.kind, Kind::Character(_)) { format!("\"{text}\"") } else { text.into() }
+        if !self.is_number() { format!("\"{text}\"") } else { text.into() }
     }
 }

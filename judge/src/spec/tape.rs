@@ -68,7 +68,7 @@ impl ValueSource for Player<'_> {
             _ => None,
         });
         let (old, width) = table.map_or((&[][..], 0), |table| (&table.cells[..], table.columns));
-        let columns = width.clamp(domain.columns.0, domain.columns.1);
+        let columns = domain.length(field, width);
         for row in 0..domain.rows {
             cells.extend(old.iter().skip(row * width).take(width.min(columns)));
             cells.resize((row + 1) * columns, 0);

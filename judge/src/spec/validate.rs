@@ -9,7 +9,7 @@ use super::{
     Int,
     graph::{Edge, Graph},
     halt::{Halt, Step},
-    syntax::{Dimensions, Kind, Line, Part, RepeatId, Syntax},
+    syntax::{Dimensions, Field, Kind, Line, Part, RepeatId, Syntax},
     tape::{Piece, Table, Tape},
     walk::{Request, ValueSource, WalkMode, walk},
 };
@@ -53,6 +53,8 @@ struct Reader<'a> {
     tape: Option<Tape>,
     /// Where each value of a distinct field starts.
     starts: Vec<usize>,
+    /// Where on the tape the counts go, of the blocks that are being read up to their end.
+    counts: Vec<usize>,
     graph: Option<Graph>,
     edges: Vec<Edge>,
     edge_keys: HashSet<Edge>,
@@ -147,7 +149,11 @@ impl<'a> Reader<'a> {
         if most == 0 || least == 0 && self.input.get(self.at) == Some(&b'\n') {
             return Ok(0);
         }
-        let token = self.token(name)?;
+        let mut token = self.token(name)?;
+        if request.field.space().is_some() {
+            token = self.input[self.blamed..].lines().next().unwrap_or(token);
+            self.at = self.blamed + token.len();
+        }
         let start = self.blamed;
         for offset in 0..token.len().min(most) {
             self.blamed = start + offset;
@@ -173,12 +179,18 @@ impl<'a> Reader<'a> {
             Kind::Character(alphabet) => {
                 alphabet.iter().position(|&byte| token == [byte]).map(|place| place as Int)
             }
+            Kind::Word(words) => {
+                words.iter().position(|word| token == word.as_bytes()).map(|place| place as Int)
+            }
             Kind::Real(decimals) => number(token, *decimals as usize),
-            _ => number(token, 0),
+            _ => number(token, 0).map(|value| value - field.shift),
         };
         let Some(value) = value else {
             let wanted = match &field.kind {
                 Kind::Character(alphabet) => format!("one of \"{}\"", alphabet.as_bstr()),
+                Kind::Word(words) => {
+                    words.iter().map(|it| quote(it.as_bytes())).collect::<Vec<_>>().join(" or ")
+                }
                 &Kind::Real(most) => {
                     format!("a number with at most {}", count(most as _, "decimal"))
                 }
@@ -196,8 +208,12 @@ impl<'a> Reader<'a> {
             (None, _) if field.parity.is_some_and(|parity| value & 1 != parity) => {
                 format!("but must be {}", if value & 1 == 0 { "odd" } else { "even" })
             }
-            (_, Some(&last)) if field.sorted && value < last => {
-                format!("less than {}, which is {}", label(request, cell - 1), field.show(last))
+            (None, _) if domain.except == Some(value) => "which is not allowed".to_owned(),
+            (_, Some(&last))
+                if field.sorted && value != last && (value < last) != field.descending =>
+            {
+                let how = if field.descending { "more" } else { "less" };
+                format!("{how} than {}, which is {}", label(request, cell - 1), field.show(last))
             }
             _ => {
                 cells.push(value);
@@ -205,7 +221,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
         };
-        let is_short_number = token.len() <= 40 && !matches!(field.kind, Kind::Character(_));
+        let is_short_number = token.len() <= 40 && field.is_number();
         wrong(format!("{}, {why}", if is_short_number { visible(token) } else { quote(token) }))
     }
 
@@ -222,7 +238,7 @@ impl<'a> Reader<'a> {
         Err(invalid(format!("{second} is {value}, as is {first}, but they must be distinct")))
     }
 
-    fn check_edge(&mut self, graph: Graph, from: Int, to: Int) -> Step {
+    fn check_edge(&mut self, graph: Graph, field: &Field, from: Int, to: Int) -> Step {
         let edge = (from as usize - 1, to as usize - 1);
         self.edges.push(edge);
         let why = match () {
@@ -232,7 +248,7 @@ impl<'a> Reader<'a> {
             }
             _ => return Ok(()),
         };
-        Err(invalid(format!("the edge {from} {to} {why}")))
+        Err(invalid(format!("the edge {} {} {why}", field.show(from), field.show(to))))
     }
 }
 
@@ -259,18 +275,11 @@ impl ValueSource for Reader<'_> {
         }
         if let (Kind::Edge, Some(graph)) = (&field.kind, self.graph) {
             self.blamed = start;
-            self.check_edge(graph, cells[0], cells[1])?;
+            self.check_edge(graph, field, cells[0], cells[1])?;
         }
-        for &(value, min, max) in &domain.quotas {
-            let found = cells.iter().filter(|&&cell| cell == value).count() as Int;
-            let allowed = match found {
-                _ if found < min => format!("at least {min} needed"),
-                _ if found > max => format!("at most {max} allowed"),
-                _ => continue,
-            };
+        if let Some(why) = domain.objection(field, cells) {
             self.blamed = start;
-            let (name, value) = (&field.names[0], field.show(value));
-            return Err(invalid(format!("{name} has {found} of {value}, {allowed}")));
+            return Err(invalid(format!("{} {why}", field.names[0])));
         }
         self.note(|| {
             let (simplest, max) = (domain.nearest(0), domain.max);
@@ -282,7 +291,7 @@ impl ValueSource for Reader<'_> {
     fn choose(&mut self, kinds: &[Line]) -> Step<usize> {
         let words = kinds.iter().filter_map(|line| match &line[0] {
             Part::Word(word) => Some(word.as_bytes()),
-            Part::Field(_) => None,
+            _ => None,
         });
         let token = self.peek();
         let Some(kind) = words.clone().position(|word| word == token) else {
@@ -311,6 +320,29 @@ impl ValueSource for Reader<'_> {
         }
         let wanted = if self.is_line_start() { "an empty line" } else { "the end of the line" };
         Err(self.unexpected(wanted))
+    }
+
+    fn begin_count(&mut self, count: &Field) {
+        self.counts.push(self.tape.as_ref().map_or(0, Vec::len));
+        self.note(|| {
+            Piece::Table(Table { field: count.id, columns: 1, cells: vec![0], simplest: 0, max: 0 })
+        });
+    }
+
+    fn is_at(&mut self, sentinel: Option<&str>) -> bool {
+        self.blamed = self.at;
+        self.input[self.at..]
+            .lines()
+            .next()
+            .is_none_or(|line| Some(line) == sentinel.map(str::as_bytes))
+    }
+
+    fn end_count(&mut self, count: Int) {
+        if let (Some(at), Some(tape)) = (self.counts.pop(), &mut self.tape)
+            && let Piece::Table(table) = &mut tape[at]
+        {
+            table.cells[0] = count;
+        }
     }
 
     fn begin_graph(&mut self, graph: Graph) {

@@ -5,10 +5,14 @@
 
 use super::{
     Int,
+    column::Column,
     domain::Domain,
     graph::Graph,
     halt::{Halt, MOST_VALUES, Step, evaluate},
-    syntax::{Dimensions, Field, Item, Line, Part, RepeatId, Spot, Syntax},
+    syntax::{
+        Dimensions, Field, Item, Line, Part, Repeat, RepeatId, Spot, Syntax, Total, Until,
+        fields_of,
+    },
 };
 
 /// How often one round is tried.
@@ -22,10 +26,12 @@ pub struct Request<'a> {
     pub field: &'a Field,
     pub domain: &'a Domain,
     pub earlier: &'a [Int],
-    /// What is left of the field's total.
-    pub room: Option<Int>,
+    /// What is left of the total that the field adds to, and the field that has it.
+    pub room: Option<(Int, &'a Field)>,
     /// About how many more times the field will come.
     pub later: Int,
+    /// How many of those are in this run of its block.
+    pub rounds_left: Int,
     /// How many attempts have failed.
     pub nudge: u32,
 }
@@ -38,7 +44,8 @@ pub enum WalkMode {
     /// Prints the values, and tries again at a dead end.
     Draw,
     /// Like `Draw`, but prints nothing and lets the last round of a block stand for all.
-    Rehearse,
+    /// It may hold at most so many values.
+    Rehearse(Int),
 }
 
 pub trait ValueSource {
@@ -54,6 +61,15 @@ pub trait ValueSource {
     fn end_line(&mut self) -> Step {
         Ok(())
     }
+
+    /// Reading only: the count of a block that ends at this line, or with the input, comes last.
+    fn begin_count(&mut self, _count: &Field) {}
+
+    fn is_at(&mut self, _sentinel: Option<&str>) -> bool {
+        true
+    }
+
+    fn end_count(&mut self, _count: Int) {}
 
     fn begin_graph(&mut self, _graph: Graph) {}
 
@@ -73,13 +89,14 @@ pub fn walk(syntax: &Syntax, source: &mut impl ValueSource, mode: WalkMode) -> S
         mode,
         values: vec![0; syntax.slots],
         totals: vec![0; if has_totals { syntax.fields.len() } else { 0 }],
+        columns: syntax.fields.iter().map(|_| Column::default()).collect(),
         cells: Vec::new(),
         text: Vec::new(),
         size: 0,
         wasted: 0,
         patience: PATIENCE,
     };
-    walk.round(&syntax.items, Nesting { later: 0, weight: 1, nudge: 0 })?;
+    walk.round(&syntax.items, Nesting { later: 0, rounds_left: 0, weight: 1, nudge: 0 }, None)?;
     Ok(walk.text)
 }
 
@@ -89,6 +106,7 @@ struct Walk<'a, S> {
     mode: WalkMode,
     values: Vec<Int>,
     totals: Vec<Int>,
+    columns: Vec<Column>,
     cells: Vec<Int>,
     text: Vec<u8>,
     size: Int,
@@ -100,21 +118,22 @@ struct Walk<'a, S> {
 #[derive(Clone, Copy)]
 struct Nesting {
     later: Int,
+    rounds_left: Int,
     /// How many rounds this one stands for.
     weight: Int,
     nudge: u32,
 }
 
 impl<S: ValueSource> Walk<'_, S> {
-    fn round(&mut self, items: &[Item], place: Nesting) -> Step {
+    fn round(&mut self, items: &[Item], place: Nesting, of: Option<&Repeat>) -> Step {
         if matches!(self.mode, WalkMode::Read | WalkMode::Replay) {
-            return self.items(items, place);
+            return self.items(items, place, of);
         }
         let (length, size, totals) = (self.text.len(), self.size, self.totals.clone());
         let mut attempt = 0;
         loop {
             let nudge = place.nudge.max(attempt);
-            let Err(halt) = self.items(items, Nesting { nudge, ..place }) else {
+            let Err(halt) = self.items(items, Nesting { nudge, ..place }, of) else {
                 self.patience += if self.mode == WalkMode::Draw { attempt.into() } else { 0 };
                 return Ok(());
             };
@@ -133,18 +152,50 @@ impl<S: ValueSource> Walk<'_, S> {
         }
     }
 
-    fn items(&mut self, items: &[Item], place: Nesting) -> Step {
+    /// One attempt at a round.
+    fn items(&mut self, items: &[Item], place: Nesting, of: Option<&Repeat>) -> Step {
+        let start = self.text.len();
         items.iter().try_for_each(|item| match item {
+            Item::Line(line) if of.is_some_and(|it| it.is_inline) => {
+                self.parts(line, place).map(drop)
+            }
             Item::Line(line) => self.line(line, place),
             Item::OneOf(kinds) => {
                 let kind = self.source.choose(kinds)?;
                 self.line(&kinds[kind], place)
             }
             Item::Repeat(id) => self.repeat(*id, place),
-        })
+        })?;
+        if let Some(Repeat { spot, until: Some(Until { sentinel: Some(sentinel), .. }), .. }) = of
+            && self.text[start..]
+                .strip_prefix(sentinel.as_bytes())
+                .is_some_and(|it| it.starts_with(b"\n"))
+        {
+            return Err(Halt::dead_end(*spot, format!("a round would start with \"{sentinel}\"")));
+        }
+        fields_of(items).for_each(|id| self.columns[id].keep());
+        Ok(())
     }
 
     fn repeat(&mut self, id: RepeatId, place: Nesting) -> Step {
+        let repeat = &self.syntax.repeats[id];
+        fields_of(&repeat.body).for_each(|id| self.columns[id] = Column::default());
+        match &repeat.until {
+            Some(until) if self.mode == WalkMode::Read => self.read_rounds(id, until, place)?,
+            Some(until) => {
+                self.field(&self.syntax.fields[until.count], place)?;
+                self.rounds(id, place)?
+            }
+            None => self.rounds(id, place)?,
+        }
+        self.source.end_repeat(id)?;
+        let Some(sentinel) = repeat.until.as_ref().and_then(|it| it.sentinel.as_deref()) else {
+            return Ok(());
+        };
+        self.line(&sentinel.split(' ').map(|word| Part::Word(word.to_owned())).collect(), place)
+    }
+
+    fn rounds(&mut self, id: RepeatId, place: Nesting) -> Step {
         let repeat = &self.syntax.repeats[id];
         let dead_end = |message| Halt::dead_end(repeat.spot, message);
         let count = evaluate(&repeat.count, &self.values, repeat.spot)?;
@@ -158,38 +209,80 @@ impl<S: ValueSource> Walk<'_, S> {
         self.check_size(count.saturating_mul(place.weight), repeat.spot)?;
 
         let (first, weight) = match self.mode {
-            WalkMode::Rehearse => (count.max(1), place.weight * count),
+            WalkMode::Rehearse(_) => (count.max(1), place.weight * count),
             _ => (1, 1),
         };
-        for round in first..=count {
-            if let Some(slot) = repeat.counter {
-                self.values[slot] = round;
-            }
+        (first..=count).try_for_each(|round| {
             let later = (place.later * count + count - round).min(MOST_VALUES);
-            let (place, size) = (Nesting { later, weight, ..place }, self.size);
-            self.source.begin_round(id);
-            match repeat.graph {
-                // One edge cannot be taken back: the graph was drawn as a whole.
-                Some(_) => self.items(&repeat.body, place)?,
-                None => self.round(&repeat.body, place)?,
+            self.numbered_round(
+                id,
+                round,
+                Nesting { later, rounds_left: count - round, weight, ..place },
+            )
+        })
+    }
+
+    fn read_rounds(&mut self, id: RepeatId, until: &Until, place: Nesting) -> Step {
+        let (field, mut count) = (&self.syntax.fields[until.count], 0);
+        let Domain { min, max, .. } = Domain::of(field, &self.values, None)?;
+        self.source.begin_count(field);
+        while !self.source.is_at(until.sentinel.as_deref()) {
+            count += 1;
+            if count > max {
+                return Err(Halt::dead_end(
+                    field.spot,
+                    format!("the block may have at most {max} rounds"),
+                ));
             }
-            // A round that holds nothing still takes time.
-            self.size = self.size.max(size + weight);
+            self.numbered_round(id, count, place)?;
         }
-        self.source.end_repeat(id)
+        self.source.end_count(count);
+        let too_few = || {
+            Halt::dead_end(
+                field.spot,
+                format!("the block needs at least {min} rounds, and has {count}"),
+            )
+        };
+        (count >= min).then_some(()).ok_or_else(too_few)
+    }
+
+    fn numbered_round(&mut self, id: RepeatId, round: Int, place: Nesting) -> Step {
+        let (repeat, size) = (&self.syntax.repeats[id], self.size);
+        if let Some(slot) = repeat.counter {
+            self.values[slot] = round;
+        }
+        self.source.begin_round(id);
+        match repeat.graph {
+            // One edge cannot be taken back: the graph was drawn as a whole.
+            Some(_) => self.items(&repeat.body, place, Some(repeat))?,
+            None => self.round(&repeat.body, place, Some(repeat))?,
+        }
+        // A round that holds nothing still takes time.
+        self.size = self.size.max(size + place.weight);
+        Ok(())
     }
 
     fn check_size(&self, more: Int, spot: Spot) -> Step {
-        if more <= MOST_VALUES - self.size {
+        let most = if let WalkMode::Rehearse(most) = self.mode { most } else { MOST_VALUES };
+        if more <= most - self.size {
             return Ok(());
         }
-        let message = format!(
-            "an input holds at most {MOST_VALUES} values; lower a bound or add `total <= ...`"
-        );
+        let message = format!("an input holds at most {MOST_VALUES} values");
         Err(Halt { spot, message, is_dead_end: false })
     }
 
     fn line(&mut self, line: &Line, place: Nesting) -> Step {
+        if self.parts(line, place)? {
+            return Ok(());
+        }
+        if self.prints() {
+            self.text.push(b'\n');
+        }
+        self.source.end_line()
+    }
+
+    /// Returns whether they ended the line, as a matrix does.
+    fn parts(&mut self, line: &Line, place: Nesting) -> Step<bool> {
         for part in line {
             match part {
                 Part::Word(word) => {
@@ -204,45 +297,62 @@ impl<S: ValueSource> Walk<'_, S> {
                     let field = &self.syntax.fields[*id];
                     self.field(field, place)?;
                     if let Dimensions::Matrix(..) = field.layout {
-                        return Ok(());
+                        return Ok(true);
                     }
                 }
+                Part::Repeat(id) => self.repeat(*id, place)?,
             }
         }
-        if self.prints() {
-            self.text.push(b'\n');
-        }
-        self.source.end_line()
+        Ok(false)
     }
 
-    fn field(&mut self, field: &Field, Nesting { later, weight, nudge }: Nesting) -> Step {
-        let domain = &Domain::of(field, &self.values)?;
+    fn field(
+        &mut self,
+        field: &Field,
+        Nesting { later, rounds_left, weight, nudge }: Nesting,
+    ) -> Step {
+        let domain = &Domain::of(field, &self.values, self.columns[field.id].last())?;
         let size = |columns: usize| domain.rows as Int * columns.max(1) as Int * weight;
         self.check_size(size(domain.columns.0), field.spot)?;
-        let total = field.total.as_ref().map(|total| evaluate(total, &self.values, field.spot));
+        let owner = &self.syntax.fields[field.adds_to.unwrap_or(field.id)];
+        let total =
+            owner.total.as_ref().map(|total| evaluate(&total.most, &self.values, field.spot));
         let total = total.transpose()?;
-        let room = total.map(|total| (total - self.totals[field.id]) / weight);
+        let room = total.map(|total| ((total - self.totals[owner.id]) / weight, owner));
 
         self.cells.clear();
-        let request = Request { field, domain, earlier: &self.values, room, later, nudge };
+        let request =
+            Request { field, domain, earlier: &self.values, room, later, rounds_left, nudge };
         let columns = self.source.values(&request, &mut self.cells)?;
+        if field.across.unique || field.across.order != 0 {
+            let may_change = self.mode != WalkMode::Read;
+            self.columns[field.id].offer(field, domain, &mut self.cells, may_change)?;
+        }
         self.check_size(size(columns), field.spot)?;
         self.size += size(columns);
         for (slot, value) in field.slots().zip(&self.cells) {
-            self.values[slot] = *value;
+            self.values[slot] = *value + field.shift;
         }
-        if let Some(total) = total {
-            let amount = if field.is_named() { self.cells[0] } else { columns as Int };
+        if let (Some(total), Some(Total { of, .. })) = (total, &field.total) {
+            let amount = match of {
+                Some(of) => evaluate(of, &self.values, field.spot)?,
+                None if field.is_text() => columns as Int,
+                None => self.cells.iter().fold(0, |sum: Int, &cell| sum.saturating_add(cell)),
+            };
             let sum = self.totals[field.id].saturating_add(amount.saturating_mul(weight));
             self.totals[field.id] = sum.max(Int::MIN / 2);
             if sum > total {
-                let what = if field.is_named() { "total" } else { "total length" };
+                let what = match of {
+                    Some(_) => "total up to",
+                    None if field.is_text() => "total length of",
+                    None => "total of",
+                };
                 let name = &field.names[0];
-                let message = format!("the {what} of {name} is {sum}, at most {total} allowed");
+                let message = format!("the {what} {name} is {sum}, at most {total} allowed");
                 return Err(Halt::dead_end(field.spot, message));
             }
         }
-        if self.prints() {
+        if self.prints() && !field.is_hidden {
             self.print(field, domain.rows, columns);
         }
         Ok(())

@@ -9,7 +9,7 @@ use crate::{
     check::Decision,
     engine::{Reference, Worker, clean_input},
     model::Verdict,
-    problem::Problem,
+    problem::{Problem, Source},
     run::{OpenCase, contents, sealed, spooled},
 };
 
@@ -46,6 +46,7 @@ pub fn add(
     slot: &Slot,
     input: Vec<u8>,
     expected: Expected,
+    brute_force: Option<&Source>,
 ) -> Result<Added> {
     let (case, input) = (problem.unstored_case(&slot.name), clean_input(problem, input));
     let mut case = OpenCase::unanswered(&case, &input)?;
@@ -54,7 +55,7 @@ pub fn add(
     }
 
     let (judge, reference) =
-        (worker.case_judge(problem)?, Reference::build(worker, problem, None)?);
+        (worker.case_judge(problem)?, Reference::build(worker, problem, brute_force)?);
     let computed =
         reference.as_ref().map(|it| it.require_answer(worker, &case)).transpose()?.flatten();
     let answer = match (expected, computed) {
@@ -83,7 +84,7 @@ pub fn add(
         (_, Some(computed)) => computed,
         (Expected::FromReference, None) if problem.has_answers() => {
             bail!(
-                "{} has no reference to compute the answer; pass --expected FILE",
+                "{} has no reference to compute the answer; pass --expected FILE or --reference SRC",
                 problem.root.display()
             )
         }
@@ -92,7 +93,10 @@ pub fn add(
     let stored = contents(&answer)?;
     case.answer = Some(answer);
     if let Some(reference) = &reference
-        && let Some(doubt) = reference.doubt(worker, &case)?
+        && let Some(doubt) = match reference.doubt(worker, &case)? {
+            None if reference.is_brute_force => reference.sanitizer_finding(worker, &case)?,
+            doubt => doubt,
+        }
     {
         bail!("the reference {} cannot be believed on this input: {doubt}", reference.name());
     }

@@ -8,6 +8,7 @@ pub mod listen;
 pub mod scaffold;
 pub mod session;
 mod shard;
+pub mod spec;
 pub mod store;
 pub mod stress;
 pub mod targets;

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
     language::Languages,
@@ -199,6 +199,51 @@ fn list<T>(
         Target { name, root, problem, solutions }
     };
     roots.into_iter().map(target).collect()
+}
+
+/// The problem's folder, the solution and the reference, from `[PROBLEM] SOLUTION [REFERENCE]`.
+pub fn for_stress(arguments: &[PathBuf]) -> Result<(PathBuf, &Path, Option<&Path>)> {
+    let (first, rest) = arguments.split_first().context("name a solution")?;
+    let (root, programs) = match rest {
+        [] | [_] if first.is_file() => {
+            // With a generator, a folder with no cases will do.
+            let own = plain(&Path::new(".").join(first.parent().unwrap_or(first))).to_owned();
+            (locate::find_for_solution(first).unwrap_or(own), arguments)
+        }
+        [] if first.is_dir() && !problem::is_problem(first) => {
+            (locate::find_for_solution(first)?, arguments)
+        }
+        [] => bail!(
+            "there is no solution {}; write judge stress [PROBLEM] SOLUTION [REFERENCE]",
+            first.display()
+        ),
+        _ => (locate::find(first)?, rest),
+    };
+    Ok((root, &programs[0], programs.get(1).map(PathBuf::as_path)))
+}
+
+/// A `brute.*`, `slow.*` or `naive.*` beside the solution, unless the problem's own reference is meant.
+pub fn brute_force_beside(
+    solution: &Source,
+    problem: &Problem,
+    languages: &Languages,
+) -> Option<PathBuf> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let folder = Path::new(".").join(solution.path.parent()?);
+    let is_other = |path: &Path| real(path) != real(&solution.path);
+    if problem.reference.as_ref().is_some_and(|it| is_other(&it.path))
+        && real(&folder) != real(&problem.root)
+    {
+        return None;
+    }
+    let files = folder.read_dir().ok()?.flatten().map(|file| plain(&file.path()).to_owned());
+    let rank = |path: PathBuf| {
+        let name = ["brute", "slow", "naive"]
+            .iter()
+            .position(|it| path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(it)))?;
+        (languages.of_file(&path).is_some() && is_other(&path)).then_some((name, path))
+    };
+    files.filter_map(rank).min().map(|(_, path)| path)
 }
 
 /// The reference, or else the source that lies beside the cases: the only one, or `main`.

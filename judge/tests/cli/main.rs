@@ -13,6 +13,7 @@ mod explain;
 mod files;
 mod garbage;
 mod generate;
+mod guess;
 mod interactive;
 mod languages;
 mod limits;

@@ -79,14 +79,14 @@ fn a_saved_counterexample_is_a_regression_case() {
 }
 
 #[test]
-fn a_generator_needs_no_spec_and_shrinks_only_under_a_validator() {
+fn a_generators_input_shrinks_by_a_guess_and_further_under_a_validator() {
     let world = with_spec();
     world
         .write("p/problem.toml", "")
         .write("gen.sh", "echo 3; echo 5 $1 5")
         .c("a.c", &summing("if (x > 11) sum++;"));
     let found = &stress(&world, "--generator gen.sh --seed 10", 1)["counterexample"];
-    assert_eq!((&found["seed"], &found["input"]), (&12.into(), &"3\n5 12 5\n".into()));
+    assert_eq!((&found["seed"], &found["input"]), (&12.into(), &"3\n12 0 0\n".into()));
 
     world
         .write("p/problem.toml", "[validator]\nprogram = 'v.sh'")
@@ -140,7 +140,7 @@ fn a_checker_alone_is_enough() {
     world
         .write("p/problem.toml", "input = 'N: 1..1000'")
         .c("a.c", r#"int n; scanf("%d", &n); printf("%d\n", n < 40 ? n : 0);"#);
-    world.judge("stress p a.c").exits(2).says("--reference");
+    world.judge("stress p a.c --runs 50").exits(0).says("answers were not checked");
     world
         .write("p/problem.toml", "input = 'N: 1..1000'\n[checker]\nprogram = 'c.sh'")
         .write("p/c.sh", "cmp $1 $2");

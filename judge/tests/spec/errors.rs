@@ -32,6 +32,36 @@ l r: 1..9 sorted | 4 4/
   4 3/ => 1, column 3: r is 3, less than l, which is 4
 p[3]: permutation | 3 1 2/
   3 1 3/ => 1, column 5: p[3] is 3, as is p[1], but they must be distinct
+a[3]: 1..9 descending sum <= 10 | 4 4 2/
+  4 5 1/ => 1, column 3: a[2] is 5, more than a[1], which is 4
+  5 4 2/ => 1, column 1: a has a sum of 11, at most 10 allowed
+a[2]: -1..1 except 0/b[3]: 0..2 with 1 of 2 | -1 1/0 2 0/
+  1 0/      => 1, column 3: a[2] is 0, which is not allowed
+  1 1/2 2 0/ => 2, column 1: b has 2 of 2, at most 1 allowed
+repeat 2:/ N M: 1..9/ K: 1..9 total N*K <= 20 | 2 9/9/1 9/2/
+  2 1/9/1 1/3/ => 4, column 1: the total up to K is 21, at most 20 allowed
+repeat 1..2 until "0 0":/ a b: 0..9 | 0 1/1 0/0 0/
+  0 0/         => 1, column 1: the block needs at least 1 rounds, and has 0
+  1 1/1 1/1 1/ => 3, column 1: the block may have at most 2 rounds
+  1 1/         => 2, column 1: expected "0", found the end of the input
+repeat until end:/ x: 1..9 sorted distinct/ "" | 1//9//
+  3//3// => 3, column 1: x is 3, at least 4 needed
+repeat 2:/ x y: 1..9 unique, s[1..2]: "ab" unique | 1 2 a/2 1 ab/
+  1 2 a/1 2 b/ => 2, column 3: x y is as in an earlier round, but must be unique
+  1 2 a/2 2 a/ => 2, column 6: s is as in an earlier round, but must be unique
+u v: tree(3) from 0 sorted/p[2]: permutation from 0 | 0 2/1 2/1 0/
+  0 3/ => 1, column 3: v is 3, at most 2 allowed
+  2 0/ => 1, column 3: v is 0, less than u, which is 2
+w: "yes" | "no" | no/
+  maybe/ => 1, column 1: w is "maybe", expected "yes" or "no"
+w[2][1..2]: "ab", n[1..40]: digits | a bb 100000000000000000000000000000000000000/
+  a b 01/ => 1, column 5: n starts with a zero
+a[2][2]: 1..9 symmetric/a[i][i] = 0 | 0 4/4 0/
+  0 4/5 0/ => 1, column 1: a is not symmetric in row 2, column 1
+  0 4/4 1/ => 2, column 3: a[2][2] is 1, but must be 0
+s[1..4]: "()" balanced/t[1..5]: "a-z " | (())/a b c/
+  ())(/ => 1, column 1: s cannot be balanced, by character 3
+  ()/a b cd/ => 2, column 6: t has 6 characters, at most 5 allowed
 p[3]: parents | 1 2 3/
   1 3 3/ => 1, column 3: p[2] is 3, at most 2 allowed
 s[2..3]: "a-c" | abc/
@@ -80,7 +110,7 @@ a[2]: 1..8/a[3] = 1    => 1, column 1: no input fits the spec: a has no index 3
 u v: graph(3, 4)       => 1, column 1: no input fits the spec: no simple graph
 repeat 9:/ N: 2..5 total <= 17 => 2, column 2: no input fits the spec: the total of N is 18
 a[20000001]: 0..1      => 1, column 1: an input holds at most 20000000 values
-N: 1..1e9/a[N][N]: 0..1 => 2, column 1: an input holds at most 20000000 values
+N: 1e5..1e9/a[N][N]: 0..1 => 2, column 1: an input holds at most 20000000 values
 repeat 1e5:/ repeat 1e5:/  x: 0..1 => 2, column 9: an input holds at most 20000000 values
 "#;
 
@@ -92,7 +122,7 @@ fn lines(text: &str) -> String {
 fn inputs_are_checked_on_both_sides_of_each_rule() {
     let mut spec = None;
     for row in INPUTS.trim().lines() {
-        if let Some((text, valid)) = row.split_once(" | ") {
+        if let Some((text, valid)) = row.rsplit_once(" | ") {
             let spec = spec.insert(Spec::parse(&lines(text)).unwrap());
             assert_eq!(spec.validate(lines(valid).as_bytes()), Ok(()), "{row}");
         } else {

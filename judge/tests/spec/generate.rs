@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::examples::*;
-use judge::spec::{Probe, Shape, Shape::*, Spec, shrink_text};
+use judge::spec::{Guess, Probe, Shape, Shape::*, Spec, Width, tidy};
 
 const SHAPES: [Shape; 7] = [Smallest, Largest, Lowest, Highest, Extremes, Random, Small];
 
@@ -14,7 +14,7 @@ fn generate(spec: &str, shape: Shape) -> String {
 fn stress(spec: &str, rounds: u64) -> Vec<String> {
     let spec = Spec::parse(spec).unwrap();
     (0..rounds)
-        .map(|round| String::from_utf8(spec.stress_input(7, round).unwrap()).unwrap())
+        .map(|round| String::from_utf8(spec.stress_input(7, round, &[]).unwrap()).unwrap())
         .collect()
 }
 
@@ -23,7 +23,7 @@ fn what_is_generated_validates() {
     for (name, text) in ALL {
         let spec = Spec::parse(text).unwrap_or_else(|error| panic!("{name}: {error}"));
         let shaped = (0..3).flat_map(|seed| SHAPES.map(|shape| spec.generate(shape, seed)));
-        for input in shaped.chain((0..501).map(|round| spec.stress_input(3, round))) {
+        for input in shaped.chain((0..501).map(|round| spec.stress_input(3, round, &[7, 1000]))) {
             let input = input.unwrap_or_else(|error| panic!("{name}: {error}"));
             assert_eq!(spec.validate(&input), Ok(()), "{name}");
         }
@@ -106,7 +106,8 @@ fn mangled_specs_and_inputs_never_panic() {
         test_runner::{RngAlgorithm, TestRng},
     };
     let scraps = "N|M|0|1|2|-1|-|..|,|:|[N]|[|]|(|)|^|*|/0|10^36|1e-18|0.5|\"|\n|\n  | |=|#|가|\u{A0}|\
-        \x1b| odd| even| sorted| distinct| total <= 9| with 2 \"C\"|repeat N:\n |one of:\n |tree(N)|min(";
+        \x1b| odd| even| sorted| distinct| total <= 9| with 2 \"C\"|repeat N:\n |one of:\n |tree(N)|min(|\
+         unique| descending| except 1| sum <= 9| sum = N| symmetric| balanced| from 0| until end| until \"0\"|digits";
     let scraps: Vec<&str> = scraps.split('|').collect();
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
     let mut mangle = |text: &str| {
@@ -130,7 +131,7 @@ fn mangled_specs_and_inputs_never_panic() {
                 continue;
             }
         };
-        let Ok(input) = spec.stress_input(run as u64, run as u64 % 30) else { continue };
+        let Ok(input) = spec.stress_input(run as u64, run as u64 % 30, &[]) else { continue };
         assert_eq!(spec.validate(&input), Ok(()), "{text}");
         accepted += 1;
         if input.len() > 2000 {
@@ -142,7 +143,8 @@ fn mangled_specs_and_inputs_never_panic() {
         }
         if accepted % 20 == 0 {
             assert_eq!(spec.validate(&spec.shrink(&input, &mut whim()).unwrap()), Ok(()), "{text}");
-            assert!(shrink_text(&input, &mut whim()).unwrap().len() <= input.len() * 2);
+            let guess = Guess::new(std::slice::from_ref(&input), &[]).spec(Width::Usual);
+            assert!(guess.is_none_or(|it| it.validate(tidy(&input).as_bytes()).is_ok()));
         }
     }
     assert!(accepted > runs / 50);

@@ -3,4 +3,6 @@
 mod errors;
 mod examples;
 mod generate;
+mod guess;
 mod shrink;
+mod stronger;

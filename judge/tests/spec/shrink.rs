@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::examples::*;
-use judge::spec::{Oracle, Probe, Shape, Spec, shrink_text};
+use judge::spec::{Guess, Oracle, Probe, Shape, Spec};
 
 type Bug<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -26,7 +26,7 @@ fn run(fails: Bug, shrink: impl FnOnce(&mut Oracle) -> anyhow::Result<Vec<u8>>) 
 }
 
 fn first_failure(spec: &Spec, seed: u64, from: u64, fails: Bug) -> Vec<u8> {
-    let mut inputs = (from..from + 250).map(|round| spec.stress_input(seed, round).unwrap());
+    let mut inputs = (from..from + 250).map(|round| spec.stress_input(seed, round, &[]).unwrap());
     inputs.find(|input| fails(str::from_utf8(input).unwrap())).expect("the bug is caught")
 }
 
@@ -180,7 +180,9 @@ fn what_is_shrunk_validates_and_still_fails() {
             candidate.as_bytes() == input || is_unlucky && candidate.len() > input.len() / 2
         };
         let (shrunk, _) = run(&fails, |oracle| spec.shrink(&input, oracle));
-        assert!(numbers_and_words(&shrunk) <= numbers_and_words(str::from_utf8(&input).unwrap()));
+        let has_fewer_values =
+            numbers_and_words(&shrunk) <= numbers_and_words(str::from_utf8(&input).unwrap());
+        assert!(has_fewer_values || shrunk.len() < input.len(), "{name}");
     }
 }
 
@@ -203,12 +205,15 @@ fn the_oracle_can_end_the_search() {
 }
 
 #[test]
-fn text_shrinks_as_far_as_a_validator_allows() {
+fn a_guess_shrinks_as_far_as_a_validator_allows() {
     let shrink = |text: &str, fails: Bug| {
         let validator = Spec::parse(text).unwrap();
         let input = first_failure(&validator, 1, 70, fails);
         let guarded = |it: &str| validator.validate(it.as_bytes()).is_ok() && fails(it);
-        let (shrunk, probes) = run(&guarded, |oracle| shrink_text(&input, oracle));
+        let others = (0..20).map(|seed| validator.generate(Shape::Small, seed).unwrap());
+        let guess = Guess::new(&others.chain([input.clone()]).collect::<Vec<_>>(), &[]);
+        let guess = guess.refined(&|it| Ok(validator.validate(it).is_ok())).unwrap().unwrap();
+        let (shrunk, probes) = run(&guarded, |oracle| guess.shrink(&input, oracle));
         println!("{probes} probes from {} bytes to {shrunk:?}", input.len());
         shrunk
     };

@@ -1,6 +1,10 @@
 //! Remembers results by the content of all that decides them.
 
-use std::{collections::HashMap, ffi::OsStr, time::Duration};
+use std::{
+    collections::{HashMap, HashSet},
+    ffi::OsStr,
+    time::Duration,
+};
 
 use anyhow::Result;
 use serde::Serialize;
@@ -9,7 +13,7 @@ use crate::{
     cache::{Key, Stamp},
     check::{BuiltHelper, CaseJudge, Method},
     compare,
-    engine::{BuiltSolution, Engine},
+    engine::{BuiltSolution, Engine, time_limit::CEILING},
     model::{Bytes, CaseResult, Limits, Verdict},
     problem::{Case, Problem, Protocol},
     sandbox::own_executable,
@@ -85,7 +89,7 @@ pub fn judge_key(CaseJudge { problem, method, checkers }: &CaseJudge<'_>) -> Key
 }
 
 /// One solution's results from earlier runs, by [`Fingerprint::key`], each with the time limit that
-/// it had. A result far from one time limit serves for any other that it is far from.
+/// it had. One from deriving a time limit also serves under the limit that was derived.
 pub(super) struct CachedResults {
     key: Key,
     limits: Limits,
@@ -128,28 +132,34 @@ impl CachedResults {
     }
 
     pub fn get(&self, case: &Case, fingerprint: &Fingerprint) -> Option<CaseResult> {
-        let (time, result) = self.results.get(&fingerprint.key)?;
-        let holds = (*time == self.limits.time || result.verdict != Verdict::Tle)
-            && is_settled(result, self.limits);
-        holds.then(|| CaseResult {
-            name: case.name.clone(),
-            cached: !self.are_fresh,
-            ..result.clone()
-        })
+        let result = self.holding(fingerprint.key)?.clone();
+        Some(CaseResult { name: case.name.clone(), cached: !self.are_fresh, ..result })
+    }
+
+    fn holding(&self, case: Key) -> Option<&CaseResult> {
+        let (time, result) = self.results.get(&case)?;
+        let serves =
+            *time == self.limits.time || *time == CEILING && result.verdict != Verdict::Tle;
+        (serves && is_settled(result, self.limits)).then_some(result)
     }
 
     /// Adds the fresh results that another run would repeat.
     pub fn remember(mut self, engine: &Engine, results: Vec<(Key, &CaseResult)>) -> Result<()> {
         let limits = self.limits;
-        let settled = results.iter().filter(|(_, result)| is_settled(result, limits));
-        if settled.clone().all(|(_, result)| result.cached) {
+        let is_new = |(key, result): &&(Key, &CaseResult)| {
+            is_settled(result, limits) && self.holding(*key).is_none()
+        };
+        let new: Vec<_> = results.iter().filter(is_new).collect();
+        if new.is_empty() {
             return Ok(());
         }
         // Results for cases that are gone are kept only while they are few.
         if self.results.len() > 2 * results.len() + 1000 {
-            self.results.clear();
+            let present: HashSet<_> = results.iter().map(|(key, _)| key).collect();
+            self.results.retain(|key, _| present.contains(key));
         }
-        self.results.extend(settled.map(|&(key, result)| (key, (limits.time, result.clone()))));
+        self.results
+            .extend(new.into_iter().map(|&(key, result)| (key, (limits.time, result.clone()))));
         locked(&engine.own_results).insert(self.key);
         engine.results.remember(self.key, &self.results)
     }

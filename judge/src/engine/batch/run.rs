@@ -155,9 +155,16 @@ impl<'a> SolutionRun<'a> {
             .enumerate()
             .filter(|(at, it)| it.detail.is_some() && Some(*at) != shown);
         others.skip(self.details_kept() - 1).for_each(|(_, case)| case.detail = None);
-        if let Some(at) = shown.filter(|&at| self.is_reported && !result.ok && can_explain[at]) {
+        if let Some(at) = shown
+            .filter(|&at| self.is_reported && !result.ok && result.cases[at].verdict != Verdict::Je)
+        {
             let case = self.solution.judge.open(&self.cases.list[indices[at]])?;
-            worker.explain(&self.solution, &case, &mut result.cases[at])?;
+            if can_explain[at] {
+                worker.explain(&self.solution, &case, &mut result.cases[at])?;
+            }
+            if self.request.problem.has_answers() && !result.cases[at].cached {
+                worker.name_failing_test(&self.solution, &case, &mut result.cases[at])?;
+            }
         }
 
         if let Some(cached) = progress.cached.take() {

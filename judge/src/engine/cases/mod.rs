@@ -3,6 +3,7 @@
 
 mod answer;
 mod generated;
+mod guess;
 mod input;
 mod lock;
 mod validate;
@@ -13,6 +14,7 @@ use anyhow::Result;
 
 pub use self::{
     answer::{Answer, Reference},
+    guess::{GUESSED_FROM, cannot_guess, small_inputs},
     input::clean_input,
     lock::Lock,
 };

@@ -2,20 +2,19 @@
 
 use winnow::{
     Parser,
-    combinator::{opt, repeat},
+    ascii::space0,
+    combinator::{delimited, opt, repeat},
 };
 
-use super::tokens::*;
+use super::{rule::rule, tokens::*};
 use crate::{
     spec::{
         Int,
-        expr::{Expr, Operator},
-        syntax::{Dimensions, Field, GraphRules, Kind, Pin, Quota},
+        expr::{Expr, Operator, Slot},
+        syntax::{Dimensions, Field, GraphRules, Kind, Pattern, Pin},
     },
-    text::{nearest, visible},
+    text::visible,
 };
-
-const RULES: [&str; 6] = ["odd", "even", "distinct", "sorted", "total", "with"];
 
 /// What `tree(N)` or `graph(N, M)` says.
 pub struct Edges {
@@ -24,49 +23,70 @@ pub struct Edges {
     pub rules: GraphRules,
 }
 
-pub fn field(input: &mut &str, names: &PathMap) -> Parsed<(Field, Option<Edges>)> {
+/// What stands between two commas of a line.
+pub struct Described {
+    pub field: Field,
+    pub edges: Option<Edges>,
+    /// How many such strings stand on the line, for `w[N][1..9]`.
+    pub times: Option<Expr>,
+}
+
+/// `slot` is the one that its first name will get.
+pub fn field(input: &mut &str, names: &Names, slot: Slot) -> Parsed<Described> {
     let start = *input;
     let own: Vec<&str> = repeat(0.., name).parse_next(input)?;
     require(!own.is_empty(), input, "expected a name and its range, such as `N: 1..100`")?;
     let mut field = Field { names: own.into_iter().map(visible).collect(), ..Field::default() };
-    field.layout = layout(input, names)?;
+    let times;
+    (field.layout, times) = layout(input, names)?;
     require(field.is_named() || field.names.len() == 1, start, "an array has one name")?;
     require(symbol(input, ":"), input, "expected `:` and a range, as in `N: 1..100`")?;
 
-    if let Some(edges) = edges(input, names)? {
+    if let Some(edges) = edges(input, names, &mut field)? {
         let is_pair = field.is_named() && field.names.len() == 2;
         require(is_pair, start, "an edge has two names, as in `u v: tree(N)`")?;
         (field.kind, field.min, field.max) = (Kind::Edge, Expr::Number(1), edges.vertices.clone());
-        return Ok((field, Some(edges)));
+        return Ok(Described { field, edges: Some(edges), times });
     }
     values(input, names, &mut field)?;
     let is_free = matches!(field.layout, Dimensions::FreeRow(..));
     require(!is_free || field.is_text(), start, "only a string's length can be a range")?;
     while !is_end(input) && !input.starts_with(',') {
-        rule(input, names, &mut field)?;
+        rule(input, names, slot, &mut field)?;
     }
-    Ok((field, None))
+    let takes_line =
+        field.space().is_some() && (!field.is_text() || times.is_some() || !is_end(input));
+    require(!takes_line, start, "only a string at the end of its line may hold spaces")?;
+    Ok(Described { field, edges: None, times })
 }
 
-fn layout(input: &mut &str, names: &PathMap) -> Parsed<Dimensions> {
+fn layout(input: &mut &str, names: &Names) -> Parsed<(Dimensions, Option<Expr>)> {
     let start = *input;
     let mut spans = Vec::new();
     while symbol(input, "[") {
         spans.push(span(input, names)?);
         expect(input, "]")?;
     }
+    let free = |(min, max): &(Expr, Expr)| Dimensions::FreeRow(min.clone(), max.clone());
     Ok(match &spans[..] {
-        [] => Dimensions::default(),
-        [(min, max)] if min == max => Dimensions::Row(min.clone()),
-        [(min, max)] => Dimensions::FreeRow(min.clone(), max.clone()),
+        [] => (Dimensions::default(), None),
+        [(min, max)] if min == max => (Dimensions::Row(min.clone()), None),
+        [length] => (free(length), None),
         [rows, columns] if rows.0 == rows.1 && columns.0 == columns.1 => {
-            Dimensions::Matrix(rows.0.clone(), columns.0.clone())
+            (Dimensions::Matrix(rows.0.clone(), columns.0.clone()), None)
         }
+        [times, length] if times.0 == times.1 => (free(length), Some(times.0.clone())),
         _ => return refuse(start, "expected `[N]` or `[N][M]`; use `repeat` for anything more"),
     })
 }
 
-fn edges(input: &mut &str, names: &PathMap) -> Parsed<Option<Edges>> {
+/// `from 0` or `from 1`, after the word.
+pub fn first_number(input: &mut &str, field: &mut Field) -> Parsed<()> {
+    field.shift = if symbol(input, "0") { -1 } else { 0 };
+    require(field.shift < 0 || symbol(input, "1"), input, "expected 0 or 1")
+}
+
+fn edges(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<Option<Edges>> {
     let mut rules = GraphRules::default();
     let (vertices, count) = if keyword(input, "tree") {
         expect(input, "(")?;
@@ -86,15 +106,41 @@ fn edges(input: &mut &str, names: &PathMap) -> Parsed<Option<Edges>> {
             Some("connected") => rules.connected = true,
             Some("directed") => rules.directed = true,
             Some("acyclic") => (rules.directed, rules.acyclic) = (true, true),
-            Some(_) => return refuse(start, "expected `connected`, `directed` or `acyclic`"),
+            Some("sorted") => field.sorted = true,
+            Some("from") => first_number(input, field)?,
+            Some(_) => {
+                return refuse(
+                    start,
+                    "expected `connected`, `directed`, `acyclic`, `sorted` or `from 0`",
+                );
+            }
+            // With the lesser vertex first, an edge has only one direction that it can take.
+            None if field.sorted => {
+                let rules = GraphRules { connected: rules.connected, ..GraphRules::default() };
+                return Ok(Some(Edges { vertices, count, rules }));
+            }
             None => return Ok(Some(Edges { vertices, count, rules })),
         }
     }
 }
 
-fn values(input: &mut &str, names: &PathMap, field: &mut Field) -> Parsed<()> {
+fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
     let start = *input;
+    if let Some(words) = words(input)? {
+        field.max = Expr::Number(words.len() as Int - 1);
+        field.kind = Kind::Word(words);
+        return Ok(());
+    }
+    if names.iter().all(|it| it.0 != "digits") && keyword(input, "digits") {
+        let is_string = matches!(field.layout, Dimensions::Row(_) | Dimensions::FreeRow(..));
+        require(is_string, start, "this needs a length, as in `n[1..1000]: digits`")?;
+        (field.kind, field.max) = (Kind::Character(alphabet("0-9", start)?), Expr::Number(9));
+        field.pattern = Some(Pattern::NoLeadingZero);
+        return Ok(());
+    }
     if let Some(characters) = opt(quoted).parse_next(input)? {
+        let is_plain = characters.is_ascii() && !characters.trim().is_empty();
+        require(is_plain, start, "expected ASCII characters between the quotes")?;
         let alphabet = alphabet(characters, start)?;
         field.max = Expr::Number(alphabet.len() as Int - 1);
         field.kind = Kind::Character(alphabet);
@@ -122,7 +168,32 @@ fn values(input: &mut &str, names: &PathMap, field: &mut Field) -> Parsed<()> {
     require(!is_empty, start, "this range is empty: the least value comes first")
 }
 
-fn scale((bound, decimals): (Expr, u32), wanted: u32) -> Expr {
+/// `"yes" | "no"`, or `1 | 2 | 5`.
+fn words(input: &mut &str) -> Parsed<Option<Vec<String>>> {
+    let start = *input;
+    let mut words: Vec<String> = Vec::new();
+    while let Some(word) = opt(word).parse_next(input)? {
+        words.push(word.to_owned());
+        if !symbol(input, "|") {
+            break;
+        }
+    }
+    if words.len() < 2 {
+        *input = start;
+        return Ok(None);
+    }
+    let is_own = |(at, word): (usize, &String)| {
+        !word.is_empty() && !word.contains(' ') && !words[..at].contains(word)
+    };
+    require(
+        words.iter().enumerate().all(is_own),
+        start,
+        "expected different words, with no spaces in them",
+    )?;
+    Ok(Some(words))
+}
+
+pub fn scale((bound, decimals): (Expr, u32), wanted: u32) -> Expr {
     match wanted - decimals {
         0 => bound,
         more => bound.apply(Operator::Multiply, Expr::Number(Int::pow(10, more))),
@@ -147,58 +218,25 @@ fn alphabet(characters: &str, at: &str) -> Parsed<Vec<u8>> {
         };
     }
     // A dot is an empty cell in nearly every grid, so it is what shrinking should leave.
-    alphabet.sort_by_key(|&byte| (byte != b'.', byte));
+    alphabet.sort_by_key(|&byte| (byte == b' ', byte != b'.', byte));
     alphabet.dedup();
     Ok(alphabet)
 }
 
-fn rule(input: &mut &str, names: &PathMap, field: &mut Field) -> Parsed<()> {
+/// One of a field's values, written out.
+pub fn constant(input: &mut &str, field: &Field) -> Parsed<Int> {
     let start = *input;
-    let is_integer = field.kind == Kind::Integer;
-    let is_free = matches!(field.layout, Dimensions::FreeRow(..));
-    match opt(name).parse_next(input)? {
-        Some(word @ ("odd" | "even")) => {
-            require(is_integer, start, "only integers are odd or even")?;
-            require(field.parity.is_none(), start, "say `odd` or `even` once")?;
-            field.parity = Some(Int::from(word == "odd"));
-        }
-        Some(word @ ("distinct" | "sorted")) => {
-            let is_several = !field.is_named() || field.names.len() > 1;
-            require(is_several, start, "this needs an array or several names, as in `l r: 1..N`")?;
-            require(field.kind != Kind::Parent, start, "`parents` takes no further rules")?;
-            field.distinct |= word == "distinct";
-            field.sorted |= word == "sorted";
-        }
-        Some("total") => {
-            let has_total = is_free || is_integer && field.is_named();
-            require(has_total, start, "only single integers and `s[1..N]` strings have a total")?;
-            expect(input, "<=")?;
-            field.total = Some(expr(input, names)?);
-        }
-        Some("with") => {
-            require(field.is_text() && !is_free, start, "this needs a string or grid of set size")?;
-            let (min, max) = span(input, names)?;
-            let value = character(input, field)?;
-            let is_new = field.quotas.iter().all(|quota| quota.value != value);
-            require(is_new, start, "this character is counted already")?;
-            field.quotas.push(Quota { value, min, max });
-            let is_one_left = field.max != Expr::Number(field.quotas.len() as Int - 1);
-            require(is_one_left, start, "leave one character uncounted, to fill the rest")?;
-        }
-        Some(word) => {
-            let guess = nearest(word, RULES).unwrap_or_default();
-            let word = visible(word);
-            return refuse(start, format!("`{word}` is no rule; did you mean `{guess}` or `,`?"));
-        }
-        None => return refuse(start, "expected `,`, a rule such as `odd`, or the end of the line"),
+    if field.kind == Kind::Integer {
+        return match expr(input, &[])? {
+            Expr::Number(number) => Ok(number),
+            _ => refuse(start, "expected a number"),
+        };
     }
-    let clashes = !field.quotas.is_empty() || field.total.is_some();
-    let is_ordered = field.distinct || field.sorted;
-    require(!(clashes && is_ordered), start, "`total` and `with` exclude `distinct` and `sorted`")
-}
-
-fn character(input: &mut &str, field: &Field) -> Parsed<Int> {
-    let start = *input;
+    if let Kind::Word(words) = &field.kind {
+        let word = opt(word).parse_next(input)?;
+        let place = words.iter().position(|it| Some(it.as_str()) == word).map(|it| it as Int);
+        return place.map_or_else(|| refuse(start, "expected one of its words"), Ok);
+    }
     if let (Kind::Character(alphabet), Some(text)) = (&field.kind, opt(quoted).parse_next(input)?)
         && let Some(place) = alphabet.iter().position(|&byte| [byte] == text.as_bytes())
     {
@@ -208,20 +246,37 @@ fn character(input: &mut &str, field: &Field) -> Parsed<Int> {
 }
 
 /// `[I][J] = VALUE`, after the name of `field`.
-pub fn pin(input: &mut &str, names: &PathMap, field: &Field) -> Parsed<Pin> {
+/// `[i][i]`, with a name that is not in use, is the diagonal.
+pub fn pin(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
     let start = *input;
-    let can_pin = !(field.distinct || field.sorted || field.kind == Kind::Parent)
-        && matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
+    let can_pin =
+        !(field.distinct || field.sorted || field.kind == Kind::Parent || field.across.unique)
+            && field.sum.is_none()
+            && matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
     require(can_pin, start, "only a plain array, string or grid of set size has cells to pin")?;
+    let index = || delimited(('[', space0), name, (']', space0));
+    let is_new =
+        |(row, column): &(&str, &str)| row == column && names.iter().all(|it| it.0 != *row);
+    let is_diagonal = opt((index(), index()).verify(is_new)).parse_next(input)?.is_some();
+    require(
+        !is_diagonal || is_square(field) && field.quotas.is_empty(),
+        start,
+        "this needs a square matrix with no `with`",
+    )?;
+    require(
+        is_diagonal || field.pattern.is_none(),
+        start,
+        "its rule leaves no single cell to pin",
+    )?;
     let mut indexes = Vec::new();
-    for _ in field.dimensions() {
+    for _ in field.dimensions().iter().filter(|_| !is_diagonal) {
         expect(input, "[")?;
         indexes.push(expr(input, names)?);
         expect(input, "]")?;
     }
     expect(input, "=")?;
     let value = match field.kind {
-        Kind::Character(_) => Expr::Number(character(input, field)?),
+        Kind::Character(_) | Kind::Word(_) => Expr::Number(constant(input, field)?),
         Kind::Real(decimals) => {
             let value = bound(input, names)?;
             require(value.1 <= decimals, start, "the value has more decimals than the range")?;
@@ -229,5 +284,13 @@ pub fn pin(input: &mut &str, names: &PathMap, field: &Field) -> Parsed<Pin> {
         }
         _ => expr(input, names)?,
     };
-    Ok(Pin { indexes, value })
+    match is_diagonal {
+        true => field.diagonal = Some(value),
+        false => field.pins.push(Pin { indexes, value }),
+    }
+    Ok(())
+}
+
+pub fn is_square(field: &Field) -> bool {
+    matches!(&field.layout, Dimensions::Matrix(rows, columns) if rows == columns)
 }

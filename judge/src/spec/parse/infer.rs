@@ -1,14 +1,30 @@
 //! What a spec says without saying it: which values are sizes, and which bounds later lines imply.
 
 use crate::spec::{
+    Int,
     expr::{Expr, Operator::*},
-    syntax::{Dimensions, Item, Kind, Part, Syntax},
+    syntax::{Dimensions, Field, Item, Kind, Part, Syntax, fields_of, lines_of},
 };
 
 pub fn infer(syntax: &mut Syntax) {
     // Backward, since a value that bounds a size is a size too.
     for id in (0..syntax.fields.len()).rev() {
         (syntax.fields[id].is_size, syntax.fields[id].is_used) = role(syntax, id);
+    }
+    for repeat in &syntax.repeats {
+        let first = fields_of(&repeat.body).next().map(|id| syntax.fields[id].max.clone());
+        let Expr::Value(slot) = repeat.count else { continue };
+        if let Some(count) = syntax.fields.iter_mut().find(|it| it.slots() == (slot..slot + 1)) {
+            count.vertices = first.filter(|it| matches!(it, &Expr::Value(other) if other < slot));
+        }
+    }
+    for id in 0..syntax.fields.len() {
+        let Some(of) = syntax.fields[id].total.clone().and_then(|it| it.of) else { continue };
+        for factor in syntax.fields[..id].iter_mut().filter(|it| it.total.is_none()) {
+            if factor.slots().len() == 1 && of.mentions(&|slot| slot == factor.slots().start) {
+                factor.adds_to = Some(id);
+            }
+        }
     }
     for (size, min, max) in implied_bounds(syntax) {
         let Expr::Value(slot) = size else { continue };
@@ -34,7 +50,9 @@ fn role(syntax: &Syntax, id: usize) -> (bool, bool) {
         // N is a size in `K: 1..N*N`, but r is none in the query `r: 1..N, l: 1..r`.
         is_size |= later.dimensions().into_iter().any(uses)
             || uses(&later.max) && (later.is_size || !share_repeated_line(syntax, id, later.id));
-        is_used |= [&later.min, &later.max].into_iter().chain(&later.total).any(uses)
+        is_used |= [&later.min, &later.max].into_iter().chain(&later.except).any(uses)
+            || later.total.iter().any(|total| uses(&total.most) || total.of.iter().any(uses))
+            || later.sum.iter().any(|sum| uses(&sum.1))
             || later.quotas.iter().any(|quota| uses(&quota.min) || uses(&quota.max))
             || later.pins.iter().flat_map(|pin| &pin.indexes).any(uses);
     }
@@ -42,12 +60,7 @@ fn role(syntax: &Syntax, id: usize) -> (bool, bool) {
 }
 
 fn share_repeated_line(syntax: &Syntax, first: usize, second: usize) -> bool {
-    let items = syntax.repeats.iter().flat_map(|repeat| &repeat.body);
-    let mut lines = items.flat_map(|item| match item {
-        Item::Line(line) => std::slice::from_ref(line),
-        Item::OneOf(lines) => lines,
-        Item::Repeat(_) => &[],
-    });
+    let mut lines = syntax.repeats.iter().flat_map(|repeat| lines_of(&repeat.body));
     let has =
         |line: &[Part], id| line.iter().any(|part| matches!(part, Part::Field(f) if *f == id));
     lines.any(|line| has(line, first) && has(line, second))
@@ -75,18 +88,46 @@ fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
             let least =
                 if let Dimensions::FreeRow(least, _) = &field.layout { least } else { &field.min };
             if let (Some(total), Expr::Number(1..)) = (&field.total, least) {
-                let most = total.clone().apply(Divide, least.clone());
+                let most = total.most.clone().apply(Divide, least.clone());
                 bounds.push((repeat.count.clone(), Expr::Number(0), most));
+            }
+            if field.across.unique {
+                bounds.push((repeat.count.clone(), Expr::Number(0), different_rounds(field)));
             }
         }
     }
-    for field in syntax.fields.iter().filter(|field| field.distinct) {
+    for field in &syntax.fields {
         let Dimensions::Row(length) = &field.layout else { continue };
-        let mut choices = field.max.clone().apply(Subtract, field.min.clone()).plus(1);
-        if field.parity.is_some() {
-            choices = choices.plus(1).apply(Divide, Expr::Number(2));
+        if field.distinct {
+            bounds.push((length.clone(), Expr::Number(0), choices(field)));
         }
-        bounds.push((length.clone(), Expr::Number(0), choices));
+        if let (Some((_, most)), Expr::Number(1..)) = (&field.sum, &field.min) {
+            bounds.push((
+                length.clone(),
+                Expr::Number(0),
+                most.clone().apply(Divide, field.min.clone()),
+            ));
+        }
     }
     bounds
+}
+
+fn choices(field: &Field) -> Expr {
+    let choices = field.max.clone().apply(Subtract, field.min.clone()).plus(1);
+    if field.parity.is_some() { choices.plus(1).apply(Divide, Expr::Number(2)) } else { choices }
+}
+
+/// About how many different rounds a field allows. A little too few does no harm.
+fn different_rounds(field: &Field) -> Expr {
+    let length = match &field.layout {
+        Dimensions::Row(length) | Dimensions::FreeRow(_, length) => length.clone(),
+        _ => Expr::Number(field.names.len() as Int),
+    };
+    let choices = choices(field);
+    if !field.distinct && !field.sorted {
+        return choices.apply(Power, length);
+    }
+    let pairs =
+        choices.clone().apply(Multiply, choices.clone().plus(-1)).apply(Divide, Expr::Number(2));
+    if length == Expr::Number(2) { pairs } else { choices }
 }

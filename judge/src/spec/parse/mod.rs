@@ -1,22 +1,25 @@
 //! From a spec's text to its syntax: lines, and the blocks that indentation makes of them.
 
+mod bound;
 mod field;
 mod infer;
+mod rule;
 mod tokens;
 
 use std::{iter::Peekable, vec};
 
 use unicode_width::UnicodeWidthStr;
-use winnow::{
-    Parser as _,
-    ascii::{digit1, space0},
-    combinator::{alt, opt, terminated},
-};
+use winnow::{Parser as _, combinator::opt};
 
-use self::{field::Edges, tokens::*};
+pub use self::bound::Bound;
+use self::{
+    field::{Described, Edges},
+    tokens::*,
+};
 use super::{
-    expr::Slot,
-    syntax::{Dimensions, Field, Item, Kind, Line, Part, Repeat, Spot, Syntax},
+    expr::{Expr, Slot},
+    halt::MOST_VALUES,
+    syntax::{Dimensions, Field, Item, Kind, Line, Part, Repeat, Spot, Syntax, Until},
 };
 use crate::text::visible;
 
@@ -25,6 +28,8 @@ const LONGEST_LINE: usize = 300;
 const MOST_BRACKETS: usize = 20;
 const MOST_FIELDS: usize = 200;
 const DEEPEST_BLOCK: usize = 6;
+/// The most rounds that are generated for a block that states no number of them.
+const OPEN_ROUNDS: i128 = 100;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("line {line}, column {column}: {message}\n{excerpt}")]
@@ -48,9 +53,10 @@ impl SpecError {
     }
 }
 
-pub fn parse(text: &str) -> Result<Syntax, SpecError> {
+/// The `bounds` replace those that the text gives.
+pub fn parse(text: &str, bounds: &[Bound]) -> Result<Syntax, SpecError> {
     let lines = lines(text)?.into_iter().peekable();
-    let mut parser = Parser { lines, end: 0, syntax: Syntax::default(), names: Vec::new() };
+    let mut parser = Parser { lines, end: 0, syntax: Syntax::default(), names: Vec::new(), bounds };
     let items = parser.block(None, 0).map_err(|Fault { left, message }| {
         let message = message.unwrap_or_else(|| "expected a name".into());
         SpecError::new(text, parser.end - left, message)
@@ -99,6 +105,7 @@ struct Parser<'a> {
     end: Spot,
     syntax: Syntax,
     names: Vec<(String, Option<Slot>)>,
+    bounds: &'a [Bound],
 }
 
 impl<'a> Parser<'a> {
@@ -145,7 +152,7 @@ impl<'a> Parser<'a> {
 
     fn repeat(&mut self, input: &mut &str, indent: usize, depth: usize) -> Parsed<Item> {
         let (spot, scope) = (self.end - input.len(), self.names.len());
-        let count = expr(input, &self.names)?;
+        let (count, until) = self.count(input)?;
         let mut counter = None;
         if keyword(input, "as") {
             let start = *input;
@@ -156,7 +163,52 @@ impl<'a> Parser<'a> {
         finish_header(input)?;
         let body = self.block(Some(indent), depth + 1)?;
         self.names.truncate(scope);
-        Ok(self.add_repeat(Repeat { spot, count, counter, graph: None, body }))
+        Ok(self.add_repeat(Repeat {
+            spot,
+            count,
+            counter,
+            graph: None,
+            body,
+            until,
+            is_inline: false,
+        }))
+    }
+
+    /// `N`, or `1..100 until "0 0"`, or `until end`.
+    fn count(&mut self, input: &mut &str) -> Parsed<(Expr, Option<Until>)> {
+        let start = *input;
+        let is_open = self.names.iter().all(|it| it.0 != "until") && keyword(input, "until");
+        let (min, max) = if is_open {
+            (Expr::Number(1), Expr::Number(MOST_VALUES))
+        } else {
+            span(input, &self.names)?
+        };
+        if !is_open && !keyword(input, "until") {
+            return require(min == max, input, "expected `until \"0 0\"` or `until end`")
+                .map(|()| (min, None));
+        }
+        let sentinel = opt(quoted)
+            .parse_next(input)?
+            .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
+        let is_end = sentinel.as_ref().map_or_else(|| keyword(input, "end"), |it| !it.is_empty());
+        require(is_end, input, "expected the last line in quotes, or `end`")?;
+        let (id, slot) = (self.syntax.fields.len(), self.syntax.slots);
+        let names = vec!["rounds".to_owned()];
+        let mut field = Field {
+            id,
+            spot: self.end - start.len(),
+            names,
+            min,
+            max,
+            is_hidden: true,
+            ..Field::default()
+        };
+        field.layout = Dimensions::Named(slot);
+        field.cap = is_open.then_some(OPEN_ROUNDS);
+        self.bounds.iter().try_for_each(|it| it.apply(&mut field, &self.names, start))?;
+        self.syntax.fields.push(field);
+        self.syntax.slots += 1;
+        Ok((Expr::Value(slot), Some(Until { count: id, sentinel })))
     }
 
     fn add_repeat(&mut self, repeat: Repeat) -> Item {
@@ -189,8 +241,7 @@ impl<'a> Parser<'a> {
             && let Some(&Part::Field(id)) = line.last()
             && self.syntax.fields[id].names == [array]
         {
-            let pin = field::pin(input, &self.names, &self.syntax.fields[id])?;
-            self.syntax.fields[id].pins.push(pin);
+            field::pin(input, &self.names, &mut self.syntax.fields[id])?;
             return require(is_end(input), input, "expected the end of the line");
         }
         refuse(start, "a pinned cell goes right below the line that ends with its array")
@@ -201,17 +252,31 @@ impl<'a> Parser<'a> {
         let (mut line, mut graph) = (Line::new(), None);
         loop {
             let start = *input;
-            let number = terminated((opt('-'), digit1).take(), space0);
-            if let Some(word) = opt(alt((quoted, number))).parse_next(input)? {
-                line.push(Part::Word(word.into()));
+            if let Some(words) = opt(word).parse_next(input)? {
+                line.extend(words.split_whitespace().map(|it| Part::Word(it.into())));
             } else {
-                let (field, edges) = field::field(input, &self.names)?;
+                let Described { field, edges, times } =
+                    field::field(input, &self.names, self.syntax.slots)?;
                 let is_alone = line.is_empty() && is_end(input);
                 let is_matrix = matches!(field.layout, Dimensions::Matrix(..));
                 require(is_alone || !is_matrix, start, "a matrix needs a line of its own")?;
                 require(edges.is_none() || line.is_empty(), start, "an edge starts its line")?;
                 graph = graph.or(edges);
-                self.add_fields(field, start, &mut line)?;
+                let mut parts = self.add_fields(field, start)?;
+                if let Some(count) = times {
+                    let body = vec![Item::Line(parts)];
+                    self.add_repeat(Repeat {
+                        spot,
+                        count,
+                        counter: None,
+                        graph: None,
+                        body,
+                        until: None,
+                        is_inline: true,
+                    });
+                    parts = vec![Part::Repeat(self.syntax.repeats.len() - 1)];
+                }
+                line.extend(parts);
             }
             if is_end(input) {
                 break;
@@ -223,16 +288,30 @@ impl<'a> Parser<'a> {
         let Some(Edges { vertices, count, rules }) = graph else { return Ok(Item::Line(line)) };
         self.names.truncate(scope);
         let (graph, body) = (Some((vertices, rules)), vec![Item::Line(line)]);
-        Ok(self.add_repeat(Repeat { spot, count, counter: None, graph, body }))
+        Ok(self.add_repeat(Repeat {
+            spot,
+            count,
+            counter: None,
+            graph,
+            body,
+            until: None,
+            is_inline: false,
+        }))
     }
 
     /// Names that no rule ties together, as in `N M: 1..9`, become a field each.
-    fn add_fields(&mut self, field: Field, at: &str, line: &mut Line) -> Parsed<()> {
-        let is_tied = field.distinct || field.sorted || field.kind == Kind::Edge;
+    fn add_fields(&mut self, field: Field, at: &str) -> Parsed<Line> {
+        let is_tied = field.distinct
+            || field.sorted
+            || field.across.unique
+            || field.sum.is_some()
+            || field.kind == Kind::Edge;
+        let mut line = Line::new();
         for names in field.names.chunks(if is_tied { field.names.len() } else { 1 }) {
             let (id, spot) = (self.syntax.fields.len(), self.end - at.len());
             require(id < MOST_FIELDS, at, &format!("a spec has at most {MOST_FIELDS} names"))?;
             let mut field = Field { id, spot, names: names.to_vec(), ..field.clone() };
+            self.bounds.iter().try_for_each(|it| it.apply(&mut field, &self.names, at))?;
             if field.is_named() {
                 field.layout = Dimensions::Named(self.syntax.slots);
                 self.syntax.slots += names.len();
@@ -245,7 +324,7 @@ impl<'a> Parser<'a> {
             self.syntax.fields.push(field);
             line.push(Part::Field(id));
         }
-        Ok(())
+        Ok(line)
     }
 
     fn declare(&mut self, name: &str, slot: Option<Slot>, at: &str) -> Parsed<()> {

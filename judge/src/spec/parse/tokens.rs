@@ -53,7 +53,7 @@ pub fn require(holds: bool, at: &str, message: &str) -> Parsed<()> {
 }
 
 /// The names in scope. Only single integers have a slot.
-pub type PathMap = [(String, Option<Slot>)];
+pub type Names = [(String, Option<Slot>)];
 
 pub fn name<'a>(input: &mut &'a str) -> Parsed<&'a str> {
     let rest = take_while(0.., |c: char| c.is_alphanumeric() || c == '_');
@@ -83,9 +83,13 @@ pub fn quoted<'a>(input: &mut &'a str) -> Parsed<&'a str> {
     let start = *input;
     let text = preceded('"', take_till(0.., '"')).parse_next(input)?;
     expect(input, "\"")?;
-    let is_plain = !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_graphic());
-    require(is_plain, start, "expected ASCII characters other than spaces between the quotes")?;
+    require(visible(text) == text, start, "expected only visible characters between the quotes")?;
     Ok(text)
+}
+
+/// Text that the input holds as it is: quoted, or a whole number.
+pub fn word<'a>(input: &mut &'a str) -> Parsed<&'a str> {
+    alt((quoted, terminated((opt('-'), digit1).take(), space0))).parse_next(input)
 }
 
 /// A number's digits, and how many of them are decimals.
@@ -106,7 +110,7 @@ fn number(input: &mut &str) -> Parsed<(Int, u32)> {
 }
 
 /// An expression or a decimal number, scaled by ten to the power that comes with it.
-pub fn bound(input: &mut &str, names: &PathMap) -> Parsed<(Expr, u32)> {
+pub fn bound(input: &mut &str, names: &Names) -> Parsed<(Expr, u32)> {
     let decimal = (opt('-'), number.verify(|&(_, decimals)| decimals > 0));
     Ok(match opt(decimal).parse_next(input)? {
         Some((None, (digits, decimals))) => (Expr::Number(digits), decimals),
@@ -115,7 +119,7 @@ pub fn bound(input: &mut &str, names: &PathMap) -> Parsed<(Expr, u32)> {
     })
 }
 
-pub fn expr(input: &mut &str, names: &PathMap) -> Parsed<Expr> {
+pub fn expr(input: &mut &str, names: &Names) -> Parsed<Expr> {
     use Operator::*;
     let start = *input;
     let sign = || terminated(any, space0);
@@ -142,14 +146,14 @@ pub fn expr(input: &mut &str, names: &PathMap) -> Parsed<Expr> {
 }
 
 /// `MIN..MAX`, or one expression for both.
-pub fn span(input: &mut &str, names: &PathMap) -> Parsed<(Expr, Expr)> {
+pub fn span(input: &mut &str, names: &Names) -> Parsed<(Expr, Expr)> {
     let min = expr(input, names)?;
     let max = if symbol(input, "..") { expr(input, names)? } else { min.clone() };
     Ok((min, max))
 }
 
 /// `(A, B)`, after the opening bracket.
-pub fn two_arguments(input: &mut &str, names: &PathMap) -> Parsed<(Expr, Expr)> {
+pub fn two_arguments(input: &mut &str, names: &Names) -> Parsed<(Expr, Expr)> {
     let first = expr(input, names)?;
     expect(input, ",")?;
     let second = expr(input, names)?;
@@ -157,7 +161,7 @@ pub fn two_arguments(input: &mut &str, names: &PathMap) -> Parsed<(Expr, Expr)> 
     Ok((first, second))
 }
 
-fn operand(input: &mut &str, names: &PathMap) -> Parsed<Expr> {
+fn operand(input: &mut &str, names: &Names) -> Parsed<Expr> {
     let start = *input;
     if symbol(input, "(") {
         let inner = expr(input, names)?;

@@ -3,7 +3,7 @@
 use super::{MOST_TARGETS, TapeSearch, edges::shrink_graph, search::Cut, table_mut, tables};
 use crate::spec::{
     Int,
-    expr::Expr,
+    expr::{Expr, GREATEST},
     syntax::{Dimensions, Field, Kind, Syntax},
     tape::{Keep, Piece, Table, Tape, play},
 };
@@ -23,12 +23,32 @@ struct Size {
     cell: usize,
 }
 
+/// An overflow needs fewer values where they are larger, so this tries sizes with all values at a bound.
+pub fn crop_with_extremes(search: &mut TapeSearch, syntax: &Syntax) {
+    for nth in 0..MOST_TARGETS {
+        for extreme in [GREATEST, -GREATEST] {
+            let Some(size) = Size::nth(syntax, &search.best.parsed, nth) else { return };
+            search.lower(size.value(&search.best.parsed), |tape, value| {
+                let mut tape = tape.clone();
+                for piece in &mut tape {
+                    if let Piece::Table(table) = piece
+                        && let field = &syntax.fields[table.field]
+                        && !field.is_size
+                        && matches!(field.max, Expr::Number(_))
+                    {
+                        table.cells.fill(extreme);
+                    }
+                }
+                table_mut(&mut tape, size.at)?.cells[size.cell] = value;
+                play(syntax, &tape, Keep::Value)
+            });
+        }
+    }
+}
+
 pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
     for nth in 0..MOST_TARGETS {
-        let sizes = tables(&search.best.parsed).filter(|(_, it)| syntax.fields[it.field].is_size);
-        let cells =
-            |(at, table): (_, &Table)| (0..table.cells.len()).map(move |cell| Size { at, cell });
-        let Some(size) = sizes.flat_map(cells).nth(nth) else { break };
+        let Some(size) = Size::nth(syntax, &search.best.parsed, nth) else { break };
         if size.belongs_to_graph(syntax, &search.best.parsed) {
             shrink_graph(search, syntax, size.at);
             // Cropping seldom leaves a valid graph, and on a big one that is slow to find out.
@@ -55,6 +75,13 @@ pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
 }
 
 impl Size {
+    fn nth(syntax: &Syntax, tape: &Tape, nth: usize) -> Option<Self> {
+        let sizes = tables(tape).filter(|(_, it)| syntax.fields[it.field].is_size);
+        sizes
+            .flat_map(|(at, table)| (0..table.cells.len()).map(move |cell| Size { at, cell }))
+            .nth(nth)
+    }
+
     fn value(self, tape: &Tape) -> Int {
         if let Piece::Table(table) = &tape[self.at] { table.cells[self.cell] } else { 0 }
     }

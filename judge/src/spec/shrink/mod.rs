@@ -9,16 +9,12 @@
 mod crop;
 mod edges;
 mod search;
-mod text;
 mod values;
 
 use anyhow::{Context, Result};
 
 use self::search::{Candidate, Search, Weight};
-pub use self::{
-    search::{Oracle, Probe},
-    text::shrink_text,
-};
+pub use self::search::{Oracle, Probe};
 use super::{
     Int,
     draw::draw,
@@ -51,7 +47,8 @@ pub fn shrink(syntax: &Syntax, input: &[u8], oracle: &mut Oracle) -> Result<Vec<
             values::simplify(search, syntax);
         },
         |search| {
-            if !search.gains(|search| try_fresh(search, syntax, 40)) {
+            let has_gained = search.gains(|search| crop::crop_with_extremes(search, syntax));
+            if !has_gained && !search.gains(|search| try_fresh(search, syntax, 40)) {
                 values::scan(search, syntax);
             }
         },
@@ -59,7 +56,8 @@ pub fn shrink(syntax: &Syntax, input: &[u8], oracle: &mut Oracle) -> Result<Vec<
 }
 
 fn weight(syntax: &Syntax, tape: &Tape) -> Weight {
-    let mut weight = Weight::default();
+    let kinds = tape.iter().filter(|piece| matches!(piece, Piece::Kind(_))).count();
+    let mut weight = [kinds as Int, 0, 0];
     for (_, table) in tables(tape) {
         let sum = &mut weight[if syntax.fields[table.field].is_size { 1 } else { 2 }];
         *sum = table.cells.iter().fold(*sum, |sum, cell| sum.saturating_add(cell.abs()));

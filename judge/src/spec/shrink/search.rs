@@ -190,10 +190,6 @@ impl Cut {
         position >= self.of || (position + self.of - self.start) % self.of >= self.length
     }
 
-    pub fn apply<T>(&self, items: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-        items.into_iter().enumerate().filter(|item| self.keeps(item.0)).map(|item| item.1)
-    }
-
     /// Where a position ends up. A removed one goes to the next that stays.
     pub fn renumber(&self, position: usize) -> usize {
         let end = self.start + self.length;

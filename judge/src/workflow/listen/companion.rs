@@ -8,6 +8,7 @@ use toml::Table;
 
 use crate::{
     problem::plain_file_name,
+    spec::{Guess, Width},
     text,
     toml_file::TomlFile,
     workflow::scaffold::{self, Files},
@@ -15,6 +16,9 @@ use crate::{
 
 const NAME_CHARACTERS: usize = 50;
 const MOST_SAMPLES: usize = 1000;
+/// The spec is guessed from so many samples, of up to so many bytes.
+const MOST_GUESSED: usize = 20;
+const LARGEST_GUESSED: usize = 64 << 10;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -142,20 +146,36 @@ impl Posted {
             .filter_map(|(key, value)| Some(format!("{key} = {}\n", toml::Value::from(value?))));
         let interactor = if self.interactive == Some(true) { INTERACTOR_ADVICE } else { "" };
         format!(
-            "# {}\n{}{SPEC_ADVICE}{interactor}",
+            "# {}\n{}{}{interactor}",
             text::visible(&self.name),
-            lines.collect::<String>()
+            lines.collect::<String>(),
+            self.spec_advice()
         )
     }
-}
 
-const SPEC_ADVICE: &str = "
-# For `judge stress`, describe the input, one line here for each line there:
-# input = '''
-# N: 1..100
-# a[N]: -1000..1000
-# '''
-";
+    /// All of it is comments, since a guess is never stored unasked.
+    fn spec_advice(&self) -> String {
+        let samples = self
+            .tests
+            .iter()
+            .filter(|it| self.interactive != Some(true) && it.input.len() < LARGEST_GUESSED);
+        let inputs: Vec<_> =
+            samples.take(MOST_GUESSED).map(|it| text::clean(it.input.as_bytes())).collect();
+        let guess = Guess::new(&inputs, &[]).spec(Width::Narrow);
+        let (advice, spec) = match &guess {
+            Some(spec) => (
+                "`judge stress` guesses this from the samples. To do better, put in the statement's bounds and remove each `# `:",
+                spec.text(),
+            ),
+            None => (
+                "For `judge stress`, describe the input, one line here for each line there:",
+                "N: 1..100\na[N]: -1000..1000\n",
+            ),
+        };
+        let lines = format!("{advice}\ninput = '''\n{spec}'''");
+        lines.lines().fold("\n".to_owned(), |text, line| format!("{text}# {line}\n"))
+    }
+}
 
 const INTERACTOR_ADVICE: &str = "
 # This problem is interactive. To judge it, write an interactor and add cases for it to read:

@@ -4,7 +4,10 @@ use std::{fs::File, sync::Mutex, time::Duration};
 
 use anyhow::{Result, anyhow};
 
-use super::reach::{Reach, Scale};
+use super::{
+    inputs::Inputs,
+    reach::{Reach, Scale},
+};
 use crate::{
     compare,
     engine::{Answer, BuiltSolution, Reference, Worker},
@@ -20,7 +23,11 @@ const SANITIZER_START: Duration = Duration::from_millis(50);
 pub struct StressContext<'a> {
     pub problem: &'a Problem,
     pub solution: BuiltSolution<'a>,
+    /// The same with sanitizers, where they are all that can find a silent mistake.
+    pub sanitized: Option<BuiltSolution<'a>>,
     pub reference: Option<Reference<'a>>,
+    pub checks_answers: bool,
+    pub inputs: Inputs<'a>,
     /// What the inputs that are made up are judged as.
     pub case: Case,
     pub reach: Mutex<Reach>,
@@ -51,6 +58,7 @@ pub struct Failure {
     pub result: CaseResult,
     pub can_explain: bool,
     pub reference_time: Duration,
+    pub is_sanitized: bool,
 }
 
 impl Failure {
@@ -60,7 +68,17 @@ impl Failure {
     }
 }
 
-impl StressContext<'_> {
+impl<'a> StressContext<'a> {
+    pub fn solution_that_had(&self, failure: &Failure) -> &BuiltSolution<'a> {
+        self.sanitized.as_ref().filter(|_| failure.is_sanitized).unwrap_or(&self.solution)
+    }
+
+    /// Whether even a crash counts only where the reference answers, which is then the one sign that
+    /// the input is valid.
+    pub fn needs_answer(&self) -> bool {
+        self.inputs.rest_on_guess() && self.brute_force().is_some()
+    }
+
     pub fn brute_force(&self) -> Option<&Reference<'_>> {
         self.reference.as_ref().filter(|it| it.is_brute_force && self.problem.has_answers())
     }
@@ -154,14 +172,22 @@ impl StressContext<'_> {
             ));
         }
 
+        let unanswered = match unanswered {
+            Some(why) if self.needs_answer() => return Ok(Probed::Unanswered(why)),
+            unanswered => unanswered.filter(|_| self.checks_answers),
+        };
+
         let judged = worker.judge(solution, &case)?;
-        if !judged.result.failed() {
+        let is_sanitized = self.sanitized.is_some() && solution.program.sanitized;
+        // The sanitizers' own time and memory are no fault of the solution's.
+        if !judged.result.failed() || is_sanitized && judged.result.verdict != Verdict::Re {
             return Ok(unanswered.map_or(Probed::Passed(judged.result), Probed::Unanswered));
         }
         if let Some(cause) = worker.validate(self.problem, &case)? {
             return Ok(Probed::Invalid(cause));
         }
         let rests_on_reference = !self.problem.has_answers()
+            || self.needs_answer()
             || matches!(judged.result.verdict, Verdict::Wa | Verdict::Pe | Verdict::Je);
         if rests_on_reference && let Some(doubt) = self.doubt(worker, &case)? {
             return match own {
@@ -182,6 +208,7 @@ impl StressContext<'_> {
             result: judged.result,
             can_explain,
             reference_time,
+            is_sanitized,
         };
         Ok(Probed::Failed(Box::new(failure)))
     }

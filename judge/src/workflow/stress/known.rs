@@ -75,7 +75,14 @@ impl StressContext<'_> {
             }
             let (input, answer) =
                 (contents(&case.input)?, case.answer.as_ref().map(contents).transpose()?);
-            Ok(Some(Failure { input, answer, result, can_explain, reference_time: Duration::ZERO }))
+            Ok(Some(Failure {
+                input,
+                answer,
+                result,
+                can_explain,
+                reference_time: Duration::ZERO,
+                is_sanitized: false,
+            }))
         })?;
         Ok(found.map(|(_, failure)| failure))
     }

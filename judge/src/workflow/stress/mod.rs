@@ -4,6 +4,7 @@
 //! the generated cases, which may be slow to make.
 
 mod context;
+mod inputs;
 mod known;
 pub mod reach;
 mod rounds;
@@ -11,11 +12,12 @@ mod shrink;
 
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 pub use self::rounds::Compared;
 use self::{
     context::{Failure, StressContext},
+    inputs::Inputs,
     reach::Scale,
     rounds::Rounds,
 };
@@ -27,6 +29,7 @@ use crate::{
     model::CaseResult,
     problem::{Problem, Source},
     run::{OpenCase, contents, sealed},
+    spec::{Bound, Spec},
     sync::locked,
 };
 
@@ -34,6 +37,8 @@ pub struct Plan {
     pub solution: BuildRequest,
     /// Answers in place of the problem's reference, where it can.
     pub brute_force: Option<Source>,
+    /// In place of the spec's own.
+    pub bounds: Vec<Bound>,
     pub seed: u64,
     pub runs: Option<usize>,
     pub duration: Option<Duration>,
@@ -47,6 +52,11 @@ pub struct Outcome {
     pub compared: Compared,
     pub counterexample: Option<Counterexample>,
     pub notes: Vec<String>,
+    /// False with no reference and no checker, when only crashes and limits count.
+    pub checks_answers: bool,
+    /// The spec that the counterexample was drawn from or shrunk by, or else most rounds were drawn
+    /// from, if that is a guess.
+    pub guess: Option<Spec>,
 }
 
 pub struct Counterexample {
@@ -75,30 +85,54 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
         .map(|it| BuildRequest::for_helper(it, problem));
     let reference = reference.map(|it| BuildRequest::plain(it, problem));
     worker.build_all(helpers.chain(reference).chain([plan.solution.clone()]))?;
+    let (solution, inputs) =
+        (worker.solution(problem, plan.solution.clone())?, Inputs::new(worker, problem, plan)?);
+    // On an input that may not be valid, even the problem's own reference may fail.
+    let brute_force =
+        plan.brute_force.as_ref().or(problem.reference.as_ref().filter(|_| inputs.rest_on_guess()));
+    let reference = Reference::build(worker, problem, brute_force)?;
+    let checks_answers = reference.is_some() || !solution.judge.compares();
+    let sanitized = if checks_answers { None } else { worker.sanitized(&solution)? };
+    let (case, reach) = (problem.unstored_case("counterexample"), Default::default());
     let context = StressContext {
         problem,
-        reference: Reference::build(worker, problem, plan.brute_force.as_ref())?,
-        solution: worker.solution(problem, plan.solution.clone())?,
-        case: problem.unstored_case("counterexample"),
-        reach: Default::default(),
+        solution,
+        sanitized,
+        reference,
+        checks_answers,
+        inputs,
+        case,
+        reach,
     };
     context.check_against_stored(worker)?;
 
     let mut notes: Vec<_> =
         worker.validators(problem)?.1.into_iter().map(|it| it.message).collect();
-    let among = |cases: &[_], notes: &mut _| {
+    let among = |cases: &[_], notes: &mut Vec<_>| {
         let Some(found) = context.first_failure(worker, cases)? else { return Ok(None) };
         let (origin, bytes) = (Origin::Case(found.result.name.clone()), found.input.len());
-        let smaller = context.shrink(worker, &found, notes)?.unwrap_or(found);
+        // A case of the problem's own is surely valid, and is not traded for one that may not be.
+        let spec =
+            (!context.inputs.is_unchecked).then(|| context.inputs.spec_for(worker, &found.input));
+        let smaller = context
+            .shrink(worker, &found, spec.transpose()?.flatten().as_ref(), notes)?
+            .unwrap_or(found);
         context.finish(worker, plan, smaller, origin, bytes).map(Some)
     };
     let mut counterexample = among(&problem.cases, &mut notes)?;
-    let mut rounds = Rounds::new(&context, plan);
-    let mut next = 0;
+    let (mut rounds, mut next, mut guess) = (Rounds::new(&context, plan), 0, None);
     while counterexample.is_none() {
-        require_searchable(&context)?;
+        context.inputs.require_some()?;
+        guess = context.inputs.spec().cloned();
         let Some((round, found)) = rounds.search(worker, next)? else { break };
-        if let Some(smaller) = context.shrink(worker, &found, &mut notes)? {
+        let spec = context.inputs.spec_for(worker, &found.input)?;
+        if let Some(smaller) = context.shrink(worker, &found, spec.as_ref(), &mut notes)? {
+            let is_guessed = context.inputs.rest_on_guess()
+                || context.inputs.is_unchecked && smaller.input != found.input;
+            guess = spec.filter(|_| is_guessed || guess.is_some());
+            notes.extend(
+                guess.iter().filter(|_| is_guessed).map(|it| rests_on(context.inputs.is_wide(it))),
+            );
             let origin = rounds.origin(worker, round, &found.input);
             counterexample =
                 Some(context.finish(worker, plan, smaller, origin, found.input.len())?);
@@ -113,22 +147,15 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
     if counterexample.is_none() {
         notes.extend(rounds.account(&compared)?);
     }
-    Ok(Outcome { runs, elapsed, compared, counterexample, notes })
+    let guess = guess.filter(|_| problem.spec.is_none());
+    Ok(Outcome { runs, elapsed, compared, counterexample, notes, checks_answers, guess })
 }
 
-fn require_searchable(
-    StressContext { problem, reference, solution, .. }: &StressContext<'_>,
-) -> Result<()> {
-    let root = problem.root.display();
-    ensure!(
-        problem.spec.is_some() || !problem.generators.is_empty(),
-        "{root} has no input spec to draw inputs from; describe the input under `input` in problem.toml, or pass --generator"
-    );
-    ensure!(
-        reference.is_some() || !solution.judge.compares(),
-        "{root} has no reference and no checker to tell a wrong answer by; pass --reference with a slow but sure solution"
-    );
-    Ok(())
+fn rests_on(is_wide: bool) -> String {
+    let how = if is_wide { ", whose bounds go far beyond the cases" } else { "" };
+    format!(
+        "this input rests on the guessed spec{how}. If the statement does not allow it, set a bound with --where, or edit what `judge spec --write` stores"
+    )
 }
 
 impl StressContext<'_> {
@@ -141,6 +168,7 @@ impl StressContext<'_> {
         origin: Origin,
         found_bytes: usize,
     ) -> Result<Counterexample> {
+        let solution = self.solution_that_had(&failure);
         let Failure { input, mut answer, mut result, can_explain, .. } = failure;
         let mut case = OpenCase::unanswered(&self.case, &input)?;
         let mut add_to_it = || {
@@ -148,7 +176,7 @@ impl StressContext<'_> {
                 answer = self.believable_answer(worker, &case, Scale::of(&input))?;
             }
             case.answer = Some(sealed(answer.as_deref().unwrap_or_default())?);
-            if can_explain { worker.explain(&self.solution, &case, &mut result) } else { Ok(()) }
+            if can_explain { worker.explain(solution, &case, &mut result) } else { Ok(()) }
         };
         split_cancelled(add_to_it()).unwrap_or(Ok(()))?;
         let is_unused = self.reference.is_none() && !self.solution.judge.compares();

@@ -16,10 +16,7 @@ use super::{
     context::{Failure, Probed, StressContext, Unanswered},
     reach::Scale,
 };
-use crate::{
-    cache::Key, engine::Worker, model::Bytes, problem::Maker, run::OpenCase, sync::locked,
-    text::count,
-};
+use crate::{cache::Key, engine::Worker, model::Bytes, run::OpenCase, sync::locked, text::count};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// Inputs are validated before they are tried until this many have been valid, and none has not.
@@ -91,7 +88,7 @@ impl<'a> Rounds<'a> {
     }
 
     fn play(&self, worker: Worker<'_>, round: usize, elapsed: Duration) -> Result<Option<Failure>> {
-        let (context, input) = (self.context, self.input(worker, round)?);
+        let (context, input) = (self.context, self.context.inputs.make(worker, round)?);
         let scale = Scale::of(&input);
         let patience = locked(&context.reach).patience(
             scale,
@@ -116,11 +113,20 @@ impl<'a> Rounds<'a> {
             Some(cause) => Probed::Invalid(cause),
             None => context.probe(worker, &context.solution, &input, scale, patience)?,
         };
+        let probed = match (probed, &context.sanitized) {
+            (passed @ Probed::Passed(_), Some(sanitized)) => {
+                match context.probe(worker, sanitized, &input, scale, None)? {
+                    failed @ Probed::Failed(_) => failed,
+                    _ => passed,
+                }
+            }
+            (probed, _) => probed,
+        };
 
         let mut tally = locked(&self.tally);
         tally.runs += 1;
         tally.valid += usize::from(!matches!(probed, Probed::Invalid(_)));
-        if !context.problem.generators.is_empty() && !tally.has_varied {
+        if context.inputs.is_as_generated(round) && !tally.has_varied {
             let hash = Key::of_bytes(&input);
             tally.has_varied = *tally.first_input.get_or_insert(hash) != hash;
         }
@@ -148,7 +154,8 @@ impl<'a> Rounds<'a> {
             }
             Probed::Invalid(cause) => {
                 tally.invalid += 1;
-                let seed = self.generator_seed(round).map(|seed| format!("with seed {seed}, "));
+                let seed =
+                    context.inputs.generator_seed(round).map(|seed| format!("with seed {seed}, "));
                 tally.first_invalid.get_or_insert(seed.unwrap_or_default() + &cause);
             }
             Probed::Unanswered(why) => {
@@ -163,29 +170,11 @@ impl<'a> Rounds<'a> {
         Ok(None)
     }
 
-    /// None if the inputs come from the spec, as they do where there is no generator.
-    fn generator_seed(&self, round: usize) -> Option<u64> {
-        (!self.context.problem.generators.is_empty())
-            .then(|| self.plan.seed.wrapping_add(round as u64))
-    }
-
-    fn input(&self, worker: Worker<'_>, round: usize) -> Result<Vec<u8>> {
-        let problem = self.context.problem;
-        match (self.generator_seed(round), &problem.spec) {
-            (Some(seed), _) => {
-                let source =
-                    problem.generators[(seed % problem.generators.len() as u64) as usize].clone();
-                let maker = Maker::Program { source, args: vec![seed.to_string()] };
-                worker.make_input(problem, &maker, &format!("with seed {seed}"))
-            }
-            (None, Some(spec)) => spec.stress_input(self.plan.seed, round as u64),
-            (None, None) => bail!("there is nothing to draw inputs from"),
-        }
-    }
-
     pub fn origin(&self, worker: Worker<'_>, round: usize, input: &[u8]) -> Origin {
-        match self.generator_seed(round) {
-            Some(_) if self.input(worker, round).is_ok_and(|again| again != input) => {
+        match self.context.inputs.generator_seed(round) {
+            Some(_)
+                if self.context.inputs.make(worker, round).is_ok_and(|again| again != input) =>
+            {
                 Origin::Chance
             }
             seed => Origin::Seed(seed.unwrap_or(self.plan.seed)),
@@ -213,7 +202,7 @@ impl<'a> Rounds<'a> {
 
     /// What a search that found nothing could not have found. It fails if it compared nothing.
     pub fn account(&self, compared: &Compared) -> Result<Vec<String>> {
-        let (StressContext { problem, solution, reference, .. }, tally) =
+        let (StressContext { inputs, solution, reference, checks_answers, .. }, tally) =
             (self.context, locked(&self.tally));
         let mut notes = Vec::new();
         if let Some(cause) = &tally.first_invalid {
@@ -225,7 +214,7 @@ impl<'a> Rounds<'a> {
         }
         let unanswered = tally.runs + tally.skipped - tally.invalid - compared.rounds;
         if let Some(reference) = self.context.brute_force().filter(|_| unanswered > 0) {
-            let names = problem.spec.iter().flat_map(|spec| spec.first_names());
+            let names = inputs.spec().into_iter().flat_map(|spec| spec.first_names());
             let reached: Vec<_> = names
                 .zip(compared.scale.first_numbers())
                 .map(|(name, most)| format!("{name} = {most}"))
@@ -237,7 +226,12 @@ impl<'a> Rounds<'a> {
                 _ => format!("reached {}", reached.join(", ")),
             };
             if compared.rounds > 0 {
-                note += "; where it was too slow or failed, only crashes and limits were checked";
+                note += "; where it was too slow or failed, ";
+                note += if self.context.needs_answer() {
+                    "nothing was checked"
+                } else {
+                    "only crashes and limits were checked"
+                };
             }
             note.extend(
                 tally.least_failure.iter().map(|(_, how)| format!("\nIts first failure: {how}")),
@@ -249,6 +243,12 @@ impl<'a> Rounds<'a> {
                 "no round was compared, so nothing is known of the solution\n{}",
                 notes.join("\n")
             );
+        }
+        if !checks_answers {
+            notes.push("answers were not checked, only crashes and limits; to check them, name a slow but sure solution as the reference".to_owned());
+        }
+        if inputs.rest_on_guess() {
+            notes.push("the guess knows only the cases, so try the statement's own bounds too: --where '1 <= N <= 100000'".to_owned());
         }
         if tally.runs > 10 && tally.first_input.is_some() && !tally.has_varied {
             notes.push(

@@ -16,7 +16,7 @@ use crate::{
     engine::{BuiltSolution, Worker},
     model::{Bytes, Limits, Verdict},
     run::OpenCase,
-    spec::{self, Probe},
+    spec::{Probe, Spec},
     sync::locked,
 };
 
@@ -34,30 +34,39 @@ impl StressContext<'_> {
         &self,
         worker: Worker<'_>,
         found: &Failure,
+        spec: Option<&Spec>,
         notes: &mut Vec<String>,
     ) -> Result<Option<Failure>> {
         let trials = Mutex::default();
-        let (smaller, note) = if !worker.can_validate(self.problem)? {
-            (
+        let (smaller, note) = match spec {
+            None => (
                 None,
                 Some(
-                    "the input was not shrunk: with no input spec and no validator, a smaller one might not be valid",
+                    "the input was not shrunk: with no input spec, a smaller one might not be valid",
                 ),
-            )
-        } else if found.is_wrong_output()
-            && self.reference.is_none()
-            && self.solution.judge.compares()
-        {
-            (None, Some("the input was not shrunk: there is no reference to answer a smaller one"))
-        } else if found.result.verdict == Verdict::Tle {
-            self.shrink_timeout(worker, found)?
-        } else {
-            let (smaller, finished) =
-                self.search(worker, &self.solution, found, BUDGET, &trials)?;
-            (
-                smaller,
-                (!finished).then_some("shrinking was cut short, so a smaller input may fail too"),
-            )
+            ),
+            Some(_) if found.is_wrong_output() && !self.checks_answers => (
+                None,
+                Some("the input was not shrunk: there is no reference to answer a smaller one"),
+            ),
+            Some(spec) if found.result.verdict == Verdict::Tle => {
+                self.shrink_timeout(worker, spec, found)?
+            }
+            Some(spec) => {
+                let (smaller, finished) = self.search(
+                    worker,
+                    spec,
+                    self.solution_that_had(found),
+                    found,
+                    BUDGET,
+                    &trials,
+                )?;
+                (
+                    smaller,
+                    (!finished)
+                        .then_some("shrinking was cut short, so a smaller input may fail too"),
+                )
+            }
         };
         let failure = smaller.unwrap_or_else(|| found.clone());
         if locked(&self.reach).rules_out(Scale::of(&failure.input), &locked(&trials)) {
@@ -71,6 +80,7 @@ impl StressContext<'_> {
     fn shrink_timeout(
         &self,
         worker: Worker<'_>,
+        spec: &Spec,
         found: &Failure,
     ) -> Result<(Option<Failure>, Option<&'static str>)> {
         let limits = self.solution.limits;
@@ -79,11 +89,12 @@ impl StressContext<'_> {
         // A small input cannot be slow by its size, so its search is worth seeing through.
         let budget = if found.input.len() < 4096 { BUDGET / 2 } else { BUDGET_FOR_TLE };
         let (smaller, finished) =
-            self.search(worker, &hurried, found, budget, &Mutex::default())?;
+            self.search(worker, spec, &hurried, found, budget, &Mutex::default())?;
+        let patience = self.needs_answer().then(|| self.longest_wait());
         Ok(
-            match smaller
-                .map(|it| self.probe(worker, &self.solution, &it.input, Scale::of(&it.input), None))
-            {
+            match smaller.map(|it| {
+                self.probe(worker, &self.solution, &it.input, Scale::of(&it.input), patience)
+            }) {
                 None if finished => (None, None),
                 Some(Ok(Probed::Failed(again))) if again.result.verdict == Verdict::Tle => {
                     (Some(*again), None)
@@ -102,6 +113,7 @@ impl StressContext<'_> {
     fn search(
         &self,
         worker: Worker<'_>,
+        spec: &Spec,
         solution: &BuiltSolution<'_>,
         found: &Failure,
         budget: Duration,
@@ -127,11 +139,7 @@ impl StressContext<'_> {
                 }
             })
         };
-        let smallest =
-            match self.problem.spec.as_ref().filter(|it| it.validate(&found.input).is_ok()) {
-                Some(spec) => spec.shrink(&found.input, &mut oracle)?,
-                None => spec::shrink_text(&found.input, &mut oracle)?,
-            };
+        let smallest = spec.shrink(&found.input, &mut oracle)?;
         Ok((best.filter(|best| best.input == smallest), finished))
     }
 
@@ -145,7 +153,7 @@ impl StressContext<'_> {
     ) -> Result<Option<Failure>> {
         let (scale, verdict) = (Scale::of(candidate), so_far.result.verdict);
         let patience = locked(&self.reach).least_patience(scale).max(so_far.reference_time * 3);
-        let patience = so_far.is_wrong_output().then_some(patience);
+        let patience = (so_far.is_wrong_output() || self.needs_answer()).then_some(patience);
         // An input that is not valid could keep either program busy until its limit.
         if locked(trials).is_hopeless(scale)
             || worker

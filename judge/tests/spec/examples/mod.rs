@@ -15,7 +15,7 @@ repeat Q:
     1, i: 1..N, x: -10^9..10^9
     2, l r: 1..N sorted";
 
-pub const ALL: [(&str, &str); 21] = [
+pub const ALL: [(&str, &str); 33] = [
     ("tornado", TORNADO),
     ("snail", SNAIL),
     ("daramg", DARAMG),
@@ -41,4 +41,22 @@ pub const ALL: [(&str, &str); 21] = [
         "T: 1..20\nrepeat T:\n  N: 2..300 total <= 300, M: 1..600 total <= 600\n  \
          u v: graph(N, M) directed connected",
     ),
+    ("shares", "N: 1..50, K: 1..999\na[N]: 1..99 sum <= K\nb[N]: 0..100 descending sum = 100"),
+    (
+        "grids",
+        "T: 1..50\nrepeat T:\n  N: 1..99, M: 2..99 total N*M <= 2000\n  g[N][M]: 0..2 with 1 of 2",
+    ),
+    ("sentinel", "repeat 1..50 until \"0 0\":\n  N M: 0..9\n  a[N]: -9..9 except 0"),
+    ("lines", "repeat until end:\n  s[1..30]: \"a-z \""),
+    ("points", "N: 1..300\nrepeat N:\n  x y: -5..5 unique"),
+    ("names", "N: 1..300\nrepeat N:\n  name[1..3]: \"a-d\" unique, side: \"left\" | \"right\""),
+    ("times", "N: 1..200\nrepeat N:\n  t: 1..500 sorted distinct, h: 1..99 descending"),
+    (
+        "from zero",
+        "N: 2..99\nu v: tree(N) from 0 sorted\np[N-1]: parents from 0\nq[N]: permutation from 0",
+    ),
+    ("words", "N: 1..20\nw[N][1..9]: \"a-z\"\n\"\"\nn[1..500]: digits"),
+    ("distances", "N: 1..30\nd[N][N]: 1..99 symmetric\nd[i][i] = 0"),
+    ("brackets", "N: 2..200 even\ns[N]: \"()\" balanced\nt[1..99]: \"[]\" balanced"),
+    ("pairs", "N: 2..9, M: 1..99\nrepeat M:\n  u v: 1..N sorted distinct unique"),
 ];

@@ -1,0 +1,158 @@
+//! Guesses a spec from inputs.
+//!
+//! `layout` finds which numbers count what. `describe` then looks at each field's values, and keeps
+//! the rules that hold beyond chance (`numbers`, `words`, `edges`). How much is beyond chance, and how
+//! far the ranges reach past the inputs, is the guess's [`Width`].
+
+mod describe;
+mod draft;
+mod edges;
+mod input;
+mod layout;
+mod numbers;
+mod observed;
+mod refine;
+mod words;
+
+use anyhow::Result;
+
+pub use self::input::tidy;
+use self::{
+    describe::describe, draft::Draft, input::Input, layout::Node, observed::Evidence,
+    refine::Validator,
+};
+use super::{Int, Shape, Spec};
+
+/// The layout is sought in the smallest inputs, up to so many and so many bytes.
+const SOUGHT_IN: (usize, usize) = (12, 16 << 10);
+/// A guess should give so many different inputs in so many tries.
+const VARIETY: (usize, u64) = (17, 50);
+/// Its ranges are widened to each of these in turn, until it does.
+const LEAST_RANGES: [Int; 4] = [0, 3, 7, 17];
+const LAYOUTS_TRIED: usize = 12;
+/// What a bit of evidence takes off a layout's cost.
+const WORTH_OF_A_BIT: f64 = 0.1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Width {
+    /// Hardly more than the inputs show, and so the likeliest to be valid.
+    Narrow,
+    /// From the least sizes and values that are common, and only with rules that are well shown.
+    Usual,
+    /// Large sizes and values, which many problems do not allow.
+    Wide,
+}
+
+pub struct Guess {
+    /// Tidied, the smallest first.
+    inputs: Vec<String>,
+    /// The likeliest first.
+    layouts: Vec<Vec<Node>>,
+    largest_size: Option<Int>,
+}
+
+impl Guess {
+    /// `constants` are those of a right program, whose arrays show what sizes it is made for.
+    pub fn new(inputs: &[Vec<u8>], constants: &[Int]) -> Self {
+        let mut inputs: Vec<_> =
+            inputs.iter().map(|it| tidy(it)).filter(|it| !it.is_empty()).collect();
+        inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
+        inputs.dedup();
+        let as_size = |&constant: &Int| {
+            Some(constant / 10 * 10)
+                .filter(|&it| it == numbers::round_up(it) && (20..=200_000).contains(&it))
+        };
+        let mut guess = Self {
+            inputs,
+            layouts: Vec::new(),
+            largest_size: constants.iter().filter_map(as_size).max(),
+        };
+
+        let mut bytes = 0;
+        let is_small = |(at, input): &(usize, &String)| {
+            bytes += input.len();
+            *at == 0 || *at < SOUGHT_IN.0 && bytes < SOUGHT_IN.1
+        };
+        let small: Vec<_> = guess
+            .inputs
+            .iter()
+            .enumerate()
+            .take_while(is_small)
+            .map(|it| Input::new(it.1))
+            .collect();
+        let small: Vec<_> = small.iter().collect();
+        let weigh = |(layout, cost): (Vec<Node>, f64)| {
+            let mut evidence = guess.evidence(Width::Usual);
+            describe(&layout, &small, &mut evidence)?;
+            Some((layout, cost - WORTH_OF_A_BIT * evidence.bits.min(30.0)))
+        };
+        let found = if small.is_empty() { Vec::new() } else { layout::layouts(&small) };
+        let mut layouts: Vec<_> = found.into_iter().filter_map(weigh).take(LAYOUTS_TRIED).collect();
+        layouts.sort_by(|a, b| a.1.total_cmp(&b.1));
+        guess.layouts = layouts.into_iter().map(|it| it.0).collect();
+        guess
+    }
+
+    /// It accepts every one of the inputs, once that is [tidy].
+    pub fn spec(&self, width: Width) -> Option<Spec> {
+        let has_variety = |spec: &Spec| {
+            let inputs = (0..VARIETY.1).flat_map(|seed| spec.generate(Shape::Random, seed));
+            // A longer input may be slow to draw, and has variety enough.
+            self.inputs[0].len() > 100 || observed::different(inputs).len() >= VARIETY.0
+        };
+        self.layouts.iter().find_map(|layout| {
+            let widths = [width, Width::Usual].into_iter();
+            let tries =
+                widths.flat_map(|width| LEAST_RANGES.map(|least_range| (width, least_range)));
+            let mut specs = tries.filter_map(|(width, least_range)| {
+                self.read(&self.draft(layout, width, least_range)?)
+            });
+            let first = specs.next()?;
+            [first.clone()].into_iter().chain(specs).find(has_variety).or(Some(first))
+        })
+    }
+
+    /// The guess that the validator likes best, widened as far as it agrees.
+    pub fn refined(&self, validator: Validator<'_>) -> Result<Option<Spec>> {
+        let mut best = None::<(Vec<_>, Draft)>;
+        let candidates = self.layouts.iter().flat_map(|layout| {
+            [Width::Usual, Width::Narrow].map(|width| self.draft(layout, width, 0))
+        });
+        for draft in candidates.flatten() {
+            let Some(spec) = self.read(&draft) else { continue };
+            let valid = refine::valid_probes(&spec, validator)?;
+            let is_whole = refine::is_whole(&valid);
+            if best.as_ref().is_none_or(|best| valid.len() > best.0.len()) {
+                best = Some((valid, draft));
+            }
+            if is_whole {
+                break;
+            }
+        }
+        let Some((valid, draft)) = best else { return Ok(None) };
+        if valid.is_empty() {
+            return Ok(self.read(&draft));
+        }
+        let refined = refine::refine(draft.clone(), &valid, &|draft| self.read(draft), validator)?;
+        Ok(self.read(&refined).or_else(|| self.read(&draft)))
+    }
+
+    fn evidence(&self, width: Width) -> Evidence {
+        Evidence { width, largest_size: self.largest_size, least_range: 0, bits: 0.0 }
+    }
+
+    fn draft(&self, layout: &[Node], width: Width, least_range: Int) -> Option<Draft> {
+        let inputs: Vec<_> = self.inputs.iter().map(|it| Input::new(it)).collect();
+        describe(
+            layout,
+            &inputs.iter().collect::<Vec<_>>(),
+            &mut Evidence { least_range, ..self.evidence(width) },
+        )
+    }
+
+    fn read(&self, draft: &Draft) -> Option<Spec> {
+        let spec = Spec::parse(&draft.to_string()).ok()?;
+        let fits = self.inputs.iter().all(|it| spec.validate(it.as_bytes()).is_ok());
+        (fits && spec.generate(Shape::Small, 0).is_ok()).then_some(spec)
+    }
+}

@@ -1,0 +1,154 @@
+//! The words that may follow a field's range, such as `odd` or `total <= 2e5`.
+
+use winnow::{Parser, combinator::opt};
+
+use super::{
+    field::{constant, first_number, is_square},
+    tokens::*,
+};
+use crate::{
+    spec::{
+        Int,
+        expr::{Expr, Slot},
+        syntax::{Dimensions, Field, Kind, Pattern, Quota, Total},
+    },
+    text::{nearest, visible},
+};
+
+const RULES: [&str; 13] = [
+    "odd",
+    "even",
+    "distinct",
+    "sorted",
+    "descending",
+    "unique",
+    "except",
+    "sum",
+    "total",
+    "with",
+    "symmetric",
+    "balanced",
+    "from",
+];
+
+/// `slot` is the one that the field's first name will get.
+pub fn rule(input: &mut &str, names: &Names, slot: Slot, field: &mut Field) -> Parsed<()> {
+    let start = *input;
+    let needs = |holds, message| require(holds, start, message);
+    let is_integer = field.kind == Kind::Integer;
+    let is_free = matches!(field.layout, Dimensions::FreeRow(..));
+    let is_single = field.is_named() && field.names.len() == 1;
+    let word = opt(name).parse_next(input)?;
+    needs(field.kind != Kind::Parent || word == Some("from"), "`parents` takes no further rules")?;
+    match word {
+        Some(word @ ("odd" | "even")) => {
+            needs(is_integer, "only integers are odd or even")?;
+            needs(field.parity.is_none(), "say `odd` or `even` once")?;
+            field.parity = Some(Int::from(word == "odd"));
+        }
+        Some("unique") => field.across.unique = true,
+        Some("distinct") if is_single => field.across.unique = true,
+        Some("distinct") => field.distinct = true,
+        Some("sorted") if is_single => field.across.order = 1,
+        Some("descending") if is_single => field.across.order = -1,
+        Some("sorted") => field.sorted = true,
+        Some("descending") => (field.sorted, field.descending) = (true, true),
+        Some("except") => {
+            needs(is_integer, "only integers have an exception")?;
+            field.except = Some(expr(input, names)?);
+        }
+        Some("sum") => {
+            needs(
+                is_integer && !is_single,
+                "this needs an array of integers; in a block, use `total`",
+            )?;
+            let is_exact = symbol(input, "=");
+            require(is_exact || symbol(input, "<="), input, "expected `<=` or `=`")?;
+            let most = expr(input, names)?;
+            field.sum = Some((is_exact.then(|| most.clone()), most));
+        }
+        Some("total") => {
+            needs(
+                is_free || is_integer && field.is_named(),
+                "only single integers and `s[1..N]` strings have a total; an array has a `sum`",
+            )?;
+            let own = [(field.names[0].clone(), Some(slot))];
+            let is_plain = input.starts_with('<') || !is_single;
+            let of = (!is_plain).then(|| expr(input, &[names, &own].concat())).transpose()?;
+            expect(input, "<=")?;
+            field.total = Some(Total { of, most: expr(input, names)? });
+        }
+        Some("with") => quota(input, names, field, start)?,
+        Some("symmetric") => {
+            needs(is_square(field), "this needs a square matrix, as in `a[N][N]`")?;
+            field.pattern = Some(Pattern::Symmetric);
+        }
+        Some("balanced") => {
+            let is_pair =
+                field.is_text() && field.max == Expr::Number(1) && field.space().is_none();
+            needs(
+                is_pair && !matches!(field.layout, Dimensions::Matrix(..)),
+                "this needs a string of two characters, such as \"()\"",
+            )?;
+            field.pattern = Some(Pattern::Balanced);
+        }
+        Some("from") => {
+            let is_numbered = field.kind == Kind::Parent
+                || is_integer && field.distinct && field.parity.is_none();
+            needs(
+                is_numbered && field.min == Expr::Number(1),
+                "this is for `permutation`, `parents`, trees and graphs",
+            )?;
+            first_number(input, field)?;
+        }
+        Some(word) => {
+            let (guess, word) = (nearest(word, RULES).unwrap_or_default(), visible(word));
+            return refuse(start, format!("`{word}` is no rule; did you mean `{guess}` or `,`?"));
+        }
+        None => return refuse(start, "expected `,`, a rule such as `odd`, or the end of the line"),
+    }
+    require_compatible(field, start)
+}
+
+fn quota(input: &mut &str, names: &Names, field: &mut Field, at: &str) -> Parsed<()> {
+    let is_set = matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
+    require(
+        is_set && !matches!(field.kind, Kind::Real(_)),
+        at,
+        "this needs an array, a string or a grid of set size",
+    )?;
+    let (min, max) = span(input, names)?;
+    keyword(input, "of");
+    let value = constant(input, field)?;
+    require(
+        field.quotas.iter().all(|quota| quota.value != value),
+        at,
+        "this value is counted already",
+    )?;
+    field.quotas.push(Quota { value, min, max });
+    let (Expr::Number(least), Expr::Number(most)) = (&field.min, &field.max) else {
+        return refuse(at, "this needs a range whose bounds are numbers");
+    };
+    require((least..=most).contains(&&value), at, "this value is not in the range")?;
+    require(
+        most - least >= field.quotas.len() as Int,
+        at,
+        "leave one value uncounted, to fill the rest",
+    )
+}
+
+/// Each of these bends the values in its own way, and would undo what another had done.
+fn require_compatible(field: &Field, at: &str) -> Parsed<()> {
+    let (has_quota, has_sum, has_pattern) =
+        (!field.quotas.is_empty(), field.sum.is_some(), field.pattern.is_some());
+    let (is_ordered, has_exception) = (field.distinct || field.sorted, field.except.is_some());
+    let clashes = [
+        (has_quota || field.total.is_some()) && is_ordered,
+        has_quota && (has_sum || has_exception || field.parity.is_some()),
+        has_sum && (field.distinct || has_exception || field.parity.is_some()),
+        has_pattern && (is_ordered || has_quota || has_sum),
+        has_exception && (field.distinct || field.across.order != 0),
+        field.space().is_some() && (is_ordered || has_quota || has_pattern),
+    ];
+    require(!clashes.contains(&true), at, "this rule cannot go with the ones before it")
+}

@@ -1,0 +1,125 @@
+//! Finding a bug with nothing but the samples.
+
+use judge::model::Verdict::*;
+use serde_json::Value;
+
+use crate::world::World;
+
+/// Sums the numbers, and runs `fault` after each, which is `x`.
+fn summing(fault: &str) -> String {
+    format!(
+        r#"long n, x, sum = 0; scanf("%ld", &n); for (int i = 0; i < n; i++) {{ scanf("%ld", &x); sum += x; {fault} }} printf("%ld\n", sum);"#
+    )
+}
+
+/// The working folder is the problem.
+fn with_sample() -> World {
+    let world = World::new();
+    world.write("1.in", "5\n31 4 15 92 4\n").write("1.out", "146\n").c("slow.c", &summing(""));
+    world
+}
+
+fn counterexample(world: &World, arguments: &str) -> Value {
+    let output = world.judge(&format!("stress {arguments} --seed 1 --runs 3000 --json -"));
+    output.exits(1).says("rests on the guessed spec").says("a[N]: ");
+    serde_json::from_str::<Value>(&output.stdout).unwrap()["counterexample"]["input"].clone()
+}
+
+#[test]
+fn one_sample_is_enough_however_the_command_is_spelled() {
+    let world = with_sample();
+    world.c("a.c", &summing("sum += n == 1;"));
+    for arguments in ["a.c slow.c", "a.c", ". a.c slow.c", ". a.c --reference slow.c"] {
+        assert_eq!(counterexample(&world, arguments), "1\n1\n");
+    }
+    assert!(!world.path("problem.toml").exists());
+    world.judge("stress a.c slow.c --reference slow.c").exits(2).says("once");
+}
+
+#[test]
+fn a_guess_widens_late_and_a_bound_sets_it_at_once() {
+    let world = with_sample();
+    world.c("a.c", &summing("sum += x * x > 3000000000;"));
+    world.judge("stress a.c --runs 600").exits(0).says("Guessed input spec").says("--where");
+    world.judge("stress a.c --runs 3000 --seed 1").exits(1).says("far beyond the cases");
+    world
+        .judge("stress a.c --runs 300 --where '1 ≤ a_i ≤ 100,000' --where N=1 --save big")
+        .exits(1);
+    assert_eq!(world.read("big.in"), "1\n54773\n");
+    world.judge("stress a.c --where 'Q < 3'").exits(2).says("which has N, a");
+}
+
+#[test]
+fn an_input_that_the_reference_crashes_on_is_not_held_against_the_solution() {
+    let world = with_sample();
+    world.c("a.c", &summing("assert(n > 1);")).c("slow.c", &summing("assert(n > 1);"));
+    world.judge("stress a.c --runs 700").exits(0).says("nothing was checked");
+}
+
+#[test]
+fn with_no_reference_it_hunts_crashes_and_sanitizer_findings() {
+    let world = with_sample();
+    std::fs::remove_file(world.path("slow.c")).unwrap();
+    world
+        .c("a.c", &summing(""))
+        .judge("stress a.c --runs 20")
+        .exits(0)
+        .says("answers were not checked");
+    world.c("a.c", &format!("int seen[50];\n;;{}", summing("if (i == 0) seen[x] = 1;")));
+    assert!(counterexample(&world, "a.c").as_str().unwrap().contains("\n50 "));
+}
+
+#[test]
+fn a_spec_is_printed_drawn_from_and_written_only_when_asked() {
+    let world = with_sample();
+    let settings =
+        "\u{FEFF}# Mine.\r\ntime_limit = '1s'\r\n\r\n# How.\r\n[compare]\r\nmode = 'tokens'";
+    let guess =
+        world.write("problem.toml", settings).judge("spec").exits(0).says("a guess").stdout.clone();
+    let drawn = world.judge("gen . --shape highest --where 'N <= 6' --where 'a <= 99'").stdout;
+    assert_eq!(
+        (drawn.as_str(), world.read("problem.toml").as_str()),
+        ("6\n99 99 99 99 99 99\n", settings)
+    );
+
+    world.judge("spec --write").exits(0);
+    let key = format!("input = '''\n{guess}'''\n\n# How.").replace('\n', "\r\n");
+    assert_eq!(world.read("problem.toml"), settings.replace("# How.", &key));
+    assert_eq!(world.judge("spec").exits(0).never_says("guess").stdout, guess);
+    world.judge("spec --write").exits(2).says("already");
+    world.write("empty/problem.toml", "").judge("spec empty").exits(2).says("input = '''");
+}
+
+#[test]
+fn add_takes_its_answer_from_a_named_reference() {
+    let world = with_sample();
+    world
+        .judge_with_input("add . two --reference slow.c", "2\n3 4\n")
+        .exits(0)
+        .says("answered by slow.c");
+    assert_eq!(world.read("two.out"), "7\n");
+}
+
+#[test]
+fn run_names_the_test_that_fails_and_shows_it_alone() {
+    let world = World::new();
+    world.case("p", "1", "4\n2\n1 2\n1\n7\n3\n5 40 5\n2\n4 4\n", "3\n7\n50\n8\n");
+    let tests =
+        |fault: &str| format!("int t; scanf(\"%d\", &t); while (t--) {{ {} }}", summing(fault));
+    for (fault, verdict, has_hint) in [
+        ("sum += x == 40;", Wa, false),
+        ("assert(x != 40);", Re, false),
+        ("static int calls; sum += ++calls == 5;", Wa, true),
+    ] {
+        let detail = world.c("a.c", &tests(fault)).expect("p a.c", verdict).detail.unwrap();
+        let test = detail.test.unwrap();
+        let lines: Vec<_> = test.input.lines.iter().map(|it| it.text.as_str()).collect();
+        assert_eq!((test.number, test.of, &lines[..]), (3, 4, &["1", "3", "5 40 5"][..]));
+        assert_eq!(detail.hints.iter().any(|it| it.contains("not reset")), has_hint);
+    }
+    world.judge("run p a.c").says("test 3 of 4 fails");
+
+    // These lines are one test.
+    world.case("p", "1", "3\n9\n5\n7\n", "5\n7\n9\n").write("a.sh", "read; sort | sed s/9/8/");
+    assert_eq!(world.expect("p a.sh", Wa).detail.unwrap().test, None);
+}
