@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::{
     Width,
-    draft::{Draft, Field, Line, Values},
+    draft::{Draft, Field, Line},
     edges,
     input::{Input, Token},
     layout::{Count, Cursor, Node, Rounds, Visitor},
-    numbers::{self, Place},
+    numbers,
     observed::{Evidence, Observed, Value, runs},
+    pairs,
+    ranges::{Place, round_up},
     words,
 };
 use crate::spec::Int;
@@ -169,7 +171,7 @@ impl<'a> Describer<'a, '_> {
             self.scope.push(Value { name, is_integer, is_size, is_round: false });
             fields.push(field);
         }
-        Some(numbers::tie(fields, lines, columns.start, self.evidence))
+        Some(pairs::tie(fields, lines, columns.start, self.evidence))
     }
 
     /// Whether it counts nothing, but is the N of `N M` above M lines of pairs up to N.
@@ -244,13 +246,13 @@ impl<'a> Describer<'a, '_> {
         let (scope, header) = (self.scope.len(), self.draft.0.len());
         let count = match rounds {
             Rounds::Counted(count) => self.count(*count),
-            Rounds::UntilEnd => "1..10 until end".to_owned(),
+            Rounds::UntilEnd => format!("{} until end", self.open_count(&body[0])?),
             Rounds::UntilSentinel => {
                 let words: Vec<_> = self.first.sentinel()?.iter().map(|it| it.text).collect();
-                format!("1..10 until \"{}\"", words.join(" "))
+                format!("{} until \"{}\"", self.open_count(&body[0])?, words.join(" "))
             }
         };
-        let count = count.replacen("1..10", &self.open_count(rounds, &body[0])?, 1);
+
         let name = self.name("i j k");
         self.push(Some(format!("repeat {count}:")), Vec::new());
         self.scope.push(Value {
@@ -271,9 +273,8 @@ impl<'a> Describer<'a, '_> {
             _ => None,
         };
         match whole {
-            Some(lines) => {
-                let depth = self.rounds.len() - 1;
-                self.draft.0.splice(header.., lines.into_iter().map(|it| Line { depth, ..it }));
+            Some(fields) => {
+                self.draft.0[header] = Line { depth: self.rounds.len() - 1, start: None, fields }
             }
             None if let [only @ Node::Line(3.., None)] = body
                 && let lines = self.lines_of(only)?
@@ -294,18 +295,14 @@ impl<'a> Describer<'a, '_> {
     }
 
     /// The range of rounds of a block that nothing counts.
-    fn open_count(&self, rounds: &Rounds, first: &Node) -> Option<String> {
+    fn open_count(&self, first: &Node) -> Option<String> {
         let scope = self.scope.len();
         let numbers =
             self.lines.0.get(&(first as *const _))?.iter().filter_map(|it| it.scope[scope]);
-        let most = numbers.max().filter(|_| !matches!(rounds, Rounds::Counted(_))).unwrap_or(0);
+        let most = numbers.max()?.max(2);
         Some(format!(
             "1..{}",
-            if self.evidence.width == Width::Narrow {
-                most
-            } else {
-                numbers::round_up(most.max(10))
-            }
+            if self.evidence.width == Width::Narrow { most } else { round_up(most.max(10)) }
         ))
     }
 
@@ -315,7 +312,7 @@ impl<'a> Describer<'a, '_> {
         counted: Count,
         count: &str,
         only: &Node,
-    ) -> Option<Option<Vec<Line>>> {
+    ) -> Option<Option<Vec<Field>>> {
         let (lines, round) = (self.lines_of(only)?, self.scope.len() - 1);
         let joined = || -> Vec<_> {
             let join = |run: &[Observed<'a>]| Observed {
@@ -325,35 +322,23 @@ impl<'a> Describer<'a, '_> {
             };
             runs(&lines).map(join).collect()
         };
-        let line = |fields| Line { fields, ..Line::default() };
+
         Some(match *only {
             Node::Line(0, Some(columns)) if columns.uses().all(|at| at != round) => {
                 let (matrices, sizes) = (joined(), [count.to_owned(), self.count(columns)]);
-                let field = self.array(&matrices, &sizes)?;
-                let name = field.name.split('[').next()?;
-                let diagonal = (sizes[0] == sizes[1])
-                    .then(|| numbers::diagonal(&matrices, self.evidence))
-                    .flatten();
-                let pin = diagonal.filter(|_| {
-                    field.rules.iter().all(|it| it == "symmetric")
-                        && matches!(field.values, Values::Range(..))
-                });
-                let pin = pin.map(|value| Line {
-                    start: Some(format!("{name}[r][r] = {value}")),
-                    ..Line::default()
-                });
-                Some([line(vec![field.clone()])].into_iter().chain(pin).collect())
+                Some(vec![self.array(&matrices, &sizes)?])
             }
             Node::Line(1, None) if !words::are_numbers(&lines, &self.scope) => {
                 let columns = words::length(&lines, &self.scope[..round], Some(counted));
                 let columns = columns
                     .filter(|it| it.parse::<usize>().is_err() || !words::are_choices(&lines));
                 match columns {
-                    Some(columns) => Some(vec![line(vec![words::grid(
-                        format!("{}[{count}][{columns}]", self.name("g h")),
+                    Some(columns) => Some(vec![words::grid(
+                        self.name("g h"),
+                        &[count.to_owned(), columns],
                         &joined(),
                         self.evidence,
-                    )?])]),
+                    )?]),
                     None => None,
                 }
             }
@@ -370,7 +355,7 @@ impl<'a> Describer<'a, '_> {
                 self.scope[round].is_integer = false;
                 fields.extend(self.singles(&lines, 2..singles, &[])?);
                 names.iter().for_each(|name| _ = self.taken.remove(name));
-                Some(vec![line(fields)])
+                Some(fields)
             }
             _ => None,
         })

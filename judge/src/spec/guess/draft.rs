@@ -10,7 +10,7 @@ pub struct Draft(pub Vec<Line>);
 #[derive(Clone, Default)]
 pub struct Line {
     pub depth: usize,
-    /// A block's header, a pinned cell, or the word that the fields follow.
+    /// A block's header, or the word that the fields follow.
     pub start: Option<String>,
     pub fields: Vec<Field>,
 }
@@ -21,6 +21,8 @@ pub struct Field {
     pub name: String,
     pub values: Values,
     pub rules: Vec<String>,
+    /// Each as it follows the name, such as `[1] = 0`.
+    pub pins: Vec<String>,
     pub is_size: bool,
 }
 
@@ -38,7 +40,7 @@ pub enum Limit {
 
 impl Field {
     pub fn new(name: String, values: Values) -> Self {
-        Self { name, values, rules: Vec::new(), is_size: false }
+        Self { name, values, rules: Vec::new(), pins: Vec::new(), is_size: false }
     }
 
     fn is_plain_single(&self) -> bool {
@@ -81,7 +83,12 @@ impl fmt::Display for Draft {
             });
             let parts: Vec<_> = start.iter().cloned().chain(parts).collect();
             let text = if parts.is_empty() { "\"\"".to_owned() } else { parts.join(", ") };
-            writeln!(f, "{}{text}", "  ".repeat(*depth))?;
+            let indent = "  ".repeat(*depth);
+            writeln!(f, "{indent}{text}")?;
+            for Field { name, pins, .. } in fields {
+                let name = name.split('[').next().unwrap_or(name);
+                pins.iter().try_for_each(|pin| writeln!(f, "{indent}{name}{pin}"))?;
+            }
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Guesses a spec from inputs.
 //!
-//! `layout` finds which numbers count what. `describe` then looks at each field's values, and keeps
-//! the rules that hold beyond chance (`numbers`, `words`, `edges`). How much is beyond chance, and how
+//! `search` finds a `layout`: which numbers count what. `describe` then looks at each field's values, and keeps
+//! the rules that hold beyond chance (`numbers`, `words`, `pairs`, `edges`). How much is beyond chance, and how
 //! far the ranges reach past the inputs, is the guess's [`Width`].
 
 mod describe;
@@ -9,9 +9,14 @@ mod draft;
 mod edges;
 mod input;
 mod layout;
+mod likeness;
 mod numbers;
 mod observed;
+mod pairs;
+mod ranges;
 mod refine;
+mod rules;
+mod search;
 mod words;
 
 use anyhow::Result;
@@ -60,7 +65,7 @@ impl Guess {
         inputs.dedup();
         let as_size = |&constant: &Int| {
             Some(constant / 10 * 10)
-                .filter(|&it| it == numbers::round_up(it) && (20..=200_000).contains(&it))
+                .filter(|&it| it == ranges::round_up(it) && (20..=200_000).contains(&it))
         };
         let mut guess = Self {
             inputs,
@@ -86,7 +91,7 @@ impl Guess {
             describe(&layout, &small, &mut evidence)?;
             Some((layout, cost - WORTH_OF_A_BIT * evidence.bits.min(30.0)))
         };
-        let found = if small.is_empty() { Vec::new() } else { layout::layouts(&small) };
+        let found = if small.is_empty() { Vec::new() } else { search::layouts(&small) };
         let mut layouts: Vec<_> = found.into_iter().filter_map(weigh).take(LAYOUTS_TRIED).collect();
         layouts.sort_by(|a, b| a.1.total_cmp(&b.1));
         guess.layouts = layouts.into_iter().map(|it| it.0).collect();

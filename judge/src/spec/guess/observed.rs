@@ -36,7 +36,7 @@ impl Evidence {
     /// For a rule that holds in every input, and would do so by chance once in 2 to the `bits`.
     pub fn believes(&mut self, bits: f64) -> bool {
         let is_believed = bits >= self.by_width([1.0, 2.2, 4.0]);
-        self.bits += if is_believed { bits.min(8.0) } else { 0.0 };
+        self.bits += if is_believed { (bits - 1.5).clamp(0.0, 8.0) } else { 0.0 };
         is_believed
     }
 

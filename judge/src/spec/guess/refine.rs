@@ -70,8 +70,12 @@ pub fn refine(
     let mut sizes = Vec::new();
     for &place in &places {
         let field = draft.0[place.0].fields[place.1].clone();
-        for rule in field.rules.iter().filter(|it| !it.starts_with("from")) {
-            let without = changed(&draft, place, &|it| it.rules.retain(|other| other != rule));
+        for rule in field.rules.iter().chain(&field.pins).filter(|it| !it.starts_with("from")) {
+            let without = changed(&draft, place, &|it| {
+                [&mut it.rules, &mut it.pins]
+                    .into_iter()
+                    .for_each(|all| all.retain(|other| other != rule))
+            });
             draft = if holds(&without, valid)? { without } else { draft };
         }
         let Values::Range(min, max) = &field.values else { continue };

@@ -5,8 +5,9 @@ use super::{
     draft::{Field, Values},
     input::Token,
     layout::Count,
-    numbers::{rare, round_up},
     observed::{Evidence, Observed, Value, different, runs, tokens},
+    ranges::round_up,
+    rules::{corners, rare},
 };
 use crate::spec::Int;
 
@@ -34,9 +35,10 @@ pub fn are_choices(observed: &[Observed<'_>]) -> bool {
         different(it.bytes()).len() > 2 && it.bytes().all(|it| it.is_ascii_alphabetic())
     };
     let has_form = |it: &&str| {
-        it.contains(|it: char| it.is_ascii_digit())
-            && it.contains([':', '/', '-', ','])
+        it.contains(|it: char| it.is_ascii_alphanumeric())
+            && it.contains(|it| ":/-,<>=+.".contains(it))
             && it.len() <= 19
+            && (it.contains(|it: char| it.is_ascii_digit()) || it.len() == 3)
     };
     words.len() <= MOST_CHOICES
         && (words.len() * 4 <= count * 3 && words.iter().any(is_word)
@@ -51,7 +53,10 @@ pub fn start_with_kinds(lines: &[Observed<'_>]) -> bool {
     let is_letter = (2..=4).contains(&kinds.len())
         && kinds.iter().all(|it| it.bytes().all(|it| it.is_ascii_alphabetic()));
     let has_larger = lines.iter().any(|it| it.integers().any(|it| it > 3));
+    // Edges have no loops, and two kinds of line have some.
+    let has_equal = lines.iter().any(|it| it.cells[0] == it.cells[1]);
     has_larger
+        && (kinds.len() == 2 || has_equal || is_letter)
         && (is_code
             && lines.len() > 2 * kinds.len() - 2
             && lines.iter().all(|it| it.integers().count() == it.cells.len())
@@ -203,9 +208,14 @@ pub fn array(
     Some(Field::new(name + &free_length(&lengths, evidence)?, values))
 }
 
-pub fn grid(name: String, grids: &[Observed<'_>], evidence: &mut Evidence) -> Option<Field> {
+pub fn grid(
+    name: String,
+    sizes: &[String; 2],
+    grids: &[Observed<'_>],
+    evidence: &mut Evidence,
+) -> Option<Field> {
     let (seen, values) = alphabet(&tokens(grids).map(|it| it.text).collect::<String>(), evidence)?;
-    let mut field = Field::new(name, values);
+    let mut field = Field::new(format!("{name}[{}][{}]", sizes[0], sizes[1]), values);
     let is_map = seen.len() <= 7 || seen.iter().any(|it| !it.is_ascii_alphanumeric());
     let marks: Vec<_> = seen.iter().copied().filter(|_| is_map && seen.len() > 2).collect();
     let cells = grids.iter().map(|grid| grid.cells.iter().flat_map(|row| row.text.chars()));
@@ -213,6 +223,17 @@ pub fn grid(name: String, grids: &[Observed<'_>], evidence: &mut Evidence) -> Op
         rare(cells, &marks, evidence)
             .into_iter()
             .map(|(mark, times)| format!("with {times} \"{mark}\"")),
+    );
+    let cells: Vec<Vec<_>> = grids
+        .iter()
+        .map(|grid| grid.cells.iter().flat_map(|row| row.text.chars()).collect())
+        .collect();
+    let is_free = |(_, mark): &(String, char)| is_map && ".01".contains(*mark);
+    field.pins.extend(
+        corners(&cells, sizes, evidence)
+            .into_iter()
+            .filter(is_free)
+            .map(|(cell, mark)| format!("{cell} = \"{mark}\"")),
     );
     Some(field)
 }
