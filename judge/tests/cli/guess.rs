@@ -66,7 +66,7 @@ fn with_no_reference_it_hunts_crashes_and_sanitizer_findings() {
         .exits(0)
         .says("answers were not checked");
     world.c("a.c", &format!("int seen[50];\n;;{}", summing("if (i == 0) seen[x] = 1;")));
-    assert!(counterexample(&world, "a.c").as_str().unwrap().contains("\n50 "));
+    assert!(counterexample(&world, "a.c").as_str().unwrap().starts_with("5\n"));
 }
 
 #[test]

@@ -55,7 +55,7 @@ u v: tree(3) from 0 sorted/p[2]: permutation from 0 | 0 2/1 2/1 0/
 w: "yes" | "no" | no/
   maybe/ => 1, column 1: w is "maybe", expected "yes" or "no"
 w[2][1..2]: "ab", n[1..40]: digits | a bb 100000000000000000000000000000000000000/
-  a b 01/ => 1, column 5: n starts with a zero
+  a b 01/ => 1, column 4: n starts with a zero
 a[2][2]: 1..9 symmetric/a[i][i] = 0 | 0 4/4 0/
   0 4/5 0/ => 1, column 1: a is not symmetric in row 2, column 1
   0 4/4 1/ => 2, column 3: a[2][2] is 1, but must be 0

@@ -8,7 +8,7 @@ use crate::examples::ALL;
 const GUESSES: &str = r##"
 5/31 4 15 92 4/ => N: 1..10/a[N]: 1..100/
 3/4/7 1 7 20/1/9/2/30 30/ => T: 1..10/repeat T:/  N: 1..10/  a[N]: 1..50/
-2 5/S.#../#...E/ & 3 3/.#S/E../#.#/ => N M: 1..10/g[N][M]: "#.ES" with 1 "E" with 1 "S"/
+2 5/S.#../#...E/ & 3 3/.#S/E../#.#/ => N: 1..10, M: 2..10/g[N][M]: "#.ES" with 1 "E" with 1 "S"/
 5/2 1/2 3/4 2/4 5/ => N: 2..10/u v: tree(N)/
 7/3 7 1 4 6 2 5/ => N: 1..10/a[N]: permutation/
 6/2 13 27 28 64 99/ => N: 1..10/a[N]: 1..100 sorted distinct/

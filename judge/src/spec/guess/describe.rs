@@ -262,26 +262,26 @@ impl<'a> Describer<'a, '_> {
             is_round: true,
         });
         self.rounds.push(scope);
-        let whole = match (rounds, body) {
-            (_, [Node::Line(3.., None)])
-                // Edges from the vertices 1 and 2 alone would be odd.
- if self.lines_of(&body[0]).is_some_and(|it| words::start_with_kinds(&it) && it.iter().all(|it| it.cells[0].text != "3")) =>
-            {
-                None
+        let kinds = match body {
+            [only @ Node::Line(3.., None)] => {
+                self.lines_of(only).filter(|it| words::start_with_kinds(it))
             }
-            (Rounds::Counted(counted), [only]) => self.whole_block(*counted, &count, only)?,
+            _ => None,
+        };
+        // Edges from the vertices 1 and 2 alone would be odd, except in a small tree.
+        let may_be_edges = count.ends_with("-1")
+            || kinds.as_ref().is_none_or(|it| it.iter().any(|it| it.cells[0].text == "3"));
+        let whole = match (rounds, body) {
+            (Rounds::Counted(counted), [only]) if may_be_edges => {
+                self.whole_block(*counted, &count, only)?
+            }
             _ => None,
         };
         match whole {
             Some(fields) => {
                 self.draft.0[header] = Line { depth: self.rounds.len() - 1, start: None, fields }
             }
-            None if let [only @ Node::Line(3.., None)] = body
-                && let lines = self.lines_of(only)?
-                && words::start_with_kinds(&lines) =>
-            {
-                self.kinds(&lines)?
-            }
+            None if let Some(lines) = kinds => self.kinds(&lines)?,
             None => self.block(body)?,
         }
         let text = Draft(self.draft.0[header + 1..].to_vec()).to_string();

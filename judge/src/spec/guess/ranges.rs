@@ -41,14 +41,9 @@ pub fn size_range(least: Int, most: Int, place: Place<'_>, evidence: &Evidence) 
     let wide = evidence.largest_size.unwrap_or(100).max(usual);
     match place.count {
         Some(Count::PowerOfTwo(..)) => (min, most.max(evidence.by_width([3, 4, 8]))),
-        _ => (
-            min,
-            evidence.by_width([
-                near_round(most).max(min + 1).max(evidence.least_range / 2),
-                usual,
-                wide,
-            ]),
-        ),
+        _ => {
+            (min, evidence.by_width([near_round(most).max(evidence.least_range / 2), usual, wide]))
+        }
     }
 }
 
@@ -136,6 +131,8 @@ pub fn upper_bound(
         };
         // Values that never come near it may have a lower bound of their own.
         let is_end = place.width > 1 && place.scope.len() < place.line_start + 2;
+        // What a line starts with mostly points into the first size, and not into the number of lines.
+        let later = if is_end && value.is_size { 0.1 * at as f64 } else { 0.0 };
         let has_own = evidence.width == Width::Narrow && !is_single && !is_end && gap > short;
         let name = if has_own { format!("min({name}, {})", seen.last()?) } else { name };
         let is_near = has_own
@@ -143,7 +140,9 @@ pub fn upper_bound(
             || seen.len() < 4;
         (*seen.first()? >= 0 && value.name != "T" && is_near).then(|| {
             (
-                bits.min(2.5) - 0.1 * (gaps.iter().sum::<Int>() as f64 / occurrences).ln_1p(),
+                bits.min(2.5)
+                    - later
+                    - 0.1 * (gaps.iter().sum::<Int>() as f64 / occurrences).ln_1p(),
                 bits,
                 name,
             )

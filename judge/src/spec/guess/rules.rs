@@ -13,14 +13,14 @@ pub fn corners<T: Copy + PartialEq>(
     evidence: &mut Evidence,
 ) -> Vec<(String, T)> {
     let last: String = sizes.iter().map(|size| format!("[{size}]")).collect();
-    let cells =
-        [("[1]".repeat(sizes.len()), <[T]>::first as fn(&[T]) -> Option<&T>), (last, <[T]>::last)];
-    let pinned = |(cell, of): (String, fn(&[T]) -> Option<&T>)| {
-        let value = *of(grids.first()?)?;
+    let cells = [("[1]".repeat(sizes.len()), false), (last, true)];
+    let pinned = |(cell, is_last): (String, bool)| {
+        let of = |grid: &[T]| if is_last { grid.last() } else { grid.first() }.copied();
+        let value = of(grids.first()?)?;
         let all = grids.iter().flatten();
         let share = all.clone().filter(|&&it| it == value).count() as f64 / all.count() as f64;
         let bits = (0.5 - 0.5 * share.log2()) * grids.len() as f64 + 0.3 * (sizes.len() - 1) as f64;
-        (grids.iter().all(|it| of(it) == Some(&value) && it.len() > 2) && evidence.believes(bits))
+        (grids.iter().all(|it| of(it) == Some(value) && it.len() > 2) && evidence.believes(bits))
             .then_some((cell, value))
     };
     cells.into_iter().take(sizes.len()).filter_map(pinned).collect()

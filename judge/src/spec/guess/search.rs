@@ -24,8 +24,8 @@ const CHEAPEST_LINE: f64 = 2.0;
 const MOST_BODIES: [usize; 2] = [110, 8];
 /// A layout that costs this much more than the cheapest is not sought.
 const WORSE_THAN_BEST: f64 = 4.0;
-/// The search ends once it has read this many lines.
-const MOST_STEPS: usize = 250_000;
+/// The search ends once it has read this many lines, which takes some 40 ms.
+const MOST_STEPS: usize = 110_000;
 /// A count is one of the latest so many values.
 const MOST_CANDIDATES: usize = 7;
 
@@ -154,11 +154,7 @@ impl Search {
                     (false, _, 1..) => 4.0,
                     // Short lines are as long as some earlier value by chance.
                     (false, 1.., _) if first.len() <= 4 && partial.nodes.is_empty() => {
-                        if first.len() < 4 {
-                            2.3
-                        } else {
-                            1.6
-                        }
+                        if first.len() < 4 { 2.3 } else { 1.6 }
                     }
                     _ => 0.0,
                 };
@@ -186,7 +182,7 @@ impl Search {
             let left = input.lines.len() - line;
             ways.extend((left > 2).then_some((
                 Rounds::Counted(Count::Fixed(left)),
-                if line == 0 { 8.5 } else { 13.0 },
+                if line == 0 && left > 6 { 8.5 } else { 13.0 },
             )));
             ways.push((Rounds::UntilEnd, if line == 0 { 9.0 } else { 14.0 }));
             let is_sentinel = |it: &Cursor<'_>| {

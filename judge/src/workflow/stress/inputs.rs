@@ -14,10 +14,13 @@ use crate::{
 
 /// One round in so many is a small change to a case, or to what the generator printed.
 const VARIED_ONE_IN: u64 = 5;
+/// With a guess, so are all of the first rounds: they keep most of the rules that the guess has missed.
+const FIRST_VARIED: u64 = 200;
 const LARGEST_VARIED: Bytes = Bytes::kib(2);
 /// A guess is narrow up to the first round, and from the second on it is wide every other round. A
 /// counterexample is thus as near to the cases, and so as likely to be valid, as it can be.
 const WIDENS_AT: (usize, usize) = (500, 2000);
+const SHOWN_AS_FOUND: usize = 120;
 /// How many more of a generator's inputs a guess is made from, to shrink one.
 const GENERATED_FOR_GUESS: u64 = 20;
 
@@ -28,6 +31,7 @@ pub struct Inputs<'a> {
     specs: Vec<Spec>,
     /// Neither a spec nor a validator says which inputs are valid.
     pub is_unchecked: bool,
+    has_bounds: bool,
     /// The small stored ones.
     stored: Vec<Vec<u8>>,
     constants: Vec<Int>,
@@ -57,6 +61,7 @@ impl<'a> Inputs<'a> {
             problem,
             seed: plan.seed,
             specs: bounded.into_iter().filter_map(|spec| spec.ok().or(shown.clone())).collect(),
+            has_bounds: !plan.bounds.is_empty(),
             is_unchecked: !worker.can_validate(problem)?,
             stored: stored.iter().map(|input| tidy(input).into_bytes()).collect(),
             constants: [of_reference, constants(&plan.solution.source)].concat(),
@@ -103,8 +108,9 @@ impl<'a> Inputs<'a> {
             _ => Width::Usual,
         };
         let (spec, round) = (&self.specs[(width as usize).min(self.specs.len() - 1)], round as u64);
-        let stored = (is_varied(round) && !self.stored.is_empty())
-            .then(|| &self.stored[(round / VARIED_ONE_IN) as usize % self.stored.len()]);
+        let is_varied = is_varied(round) || self.rest_on_guess() && round < FIRST_VARIED;
+        let stored = (is_varied && !self.stored.is_empty())
+            .then(|| &self.stored[(round + round / VARIED_ONE_IN) as usize % self.stored.len()]);
         match stored.and_then(|input| spec.vary(input, self.seed, round)) {
             Some(varied) => Ok(varied),
             // A guess may have dead ends, which are no fault of the user's.
@@ -160,12 +166,20 @@ impl<'a> Inputs<'a> {
         Ok(worker.guess_specs(self.problem, &inputs, &[])?.iter().find(fits).cloned())
     }
 
+    /// It is like a case in size and values, and shrinking it could only break rules that were not guessed.
+    pub fn is_best_left(&self, spec: &Spec, input: &[u8]) -> bool {
+        self.rest_on_guess()
+            && !self.has_bounds
+            && self.specs.first() == Some(spec)
+            && input.len() <= SHOWN_AS_FOUND
+    }
+
     pub fn is_wide(&self, spec: &Spec) -> bool {
         matches!(&self.specs[..], [_, usual, wide] if wide == spec && usual != spec)
     }
 }
 
-/// Not the rounds that the spec keeps for its largest inputs.
+/// Not those that a spec keeps for its largest inputs.
 fn is_varied(round: u64) -> bool {
     round % VARIED_ONE_IN == 3
 }

@@ -126,7 +126,11 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
         guess = context.inputs.spec().cloned();
         let Some((round, found)) = rounds.search(worker, next)? else { break };
         let spec = context.inputs.spec_for(worker, &found.input)?;
-        if let Some(smaller) = context.shrink(worker, &found, spec.as_ref(), &mut notes)? {
+        let smaller = match &spec {
+            Some(spec) if context.inputs.is_best_left(spec, &found.input) => Some(found.clone()),
+            _ => context.shrink(worker, &found, spec.as_ref(), &mut notes)?,
+        };
+        if let Some(smaller) = smaller {
             let is_guessed = context.inputs.rest_on_guess()
                 || context.inputs.is_unchecked && smaller.input != found.input;
             guess = spec.filter(|_| is_guessed || guess.is_some());
