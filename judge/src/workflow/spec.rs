@@ -25,7 +25,7 @@ pub fn write(problem: &Problem, spec: &Spec) -> Result<PathBuf> {
             spec.validate(&contents(&sealed_copy(&case.input, problem.raw_data)?)?)
         {
             bail!(
-                "nothing was written, since the spec would reject {}: {invalid}",
+                "nothing was written, since the spec would reject {}: {invalid}\nA stated spec is strict, even about spaces. Mend that file first.",
                 case.input.display()
             );
         }

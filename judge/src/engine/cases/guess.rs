@@ -68,7 +68,7 @@ pub fn cannot_guess(problem: &Problem) -> String {
     let cause = if problem.cases.is_empty() {
         "no case to guess one from"
     } else {
-        "cases whose layout could not be guessed"
+        "none could be guessed from its small cases"
     };
     format!(
         "{} has no input spec, and {cause}. Describe the input in its problem.toml, one line here for each line there:\n\

@@ -58,17 +58,27 @@ pub fn range(seen: &[Int], count: usize, evidence: &Evidence) -> (Int, Int) {
     }
     let usual = round_up(most.max(-least).max(if evidence.least_range > 10 { 20 } else { 10 }));
     let max = evidence.by_width([
-        most.max(least.min(3) + evidence.least_range),
+        if most > 1000 { near_round(most) } else { most.max(least.min(3) + evidence.least_range) },
         usual,
         usual.max(WIDE_VALUES),
     ]);
     let min = match least {
         -1 if most > 4 && count > 4 => -1,
-        ..0 => evidence.by_width([least, -usual, -max]),
+        ..0 => evidence.by_width([
+            if least < -1000 { -near_round(-least) } else { least },
+            -usual,
+            -max,
+        ]),
         // Such as years, or numbers of so many digits.
         100.. if count > 2 && least * 2 > most && evidence.width != Width::Wide => least,
         _ => least.min(evidence.by_width([
-            if least > 10 && evidence.least_range == 0 { least } else { 3 },
+            if least * 20 < most {
+                1
+            } else if least > 10 && evidence.least_range == 0 {
+                least
+            } else {
+                3
+            },
             1,
             1,
         ])),

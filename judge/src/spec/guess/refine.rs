@@ -102,6 +102,10 @@ pub fn refine(
             Some(top) => draft = set(&draft, 1, top),
             None => {}
         }
+        // A bound that later lines keep the input from reaching would pass untested.
+        let smallest = |limit| {
+            read(&set(&draft, 0, limit)).and_then(|it| it.generate(Shape::Smallest, 0).ok())
+        };
         let lower =
             [Some(3), Some(2), Some(1), Some(0), top.filter(|_| !field.is_size).map(|it| -it)]
                 .into_iter()
@@ -109,8 +113,9 @@ pub fn refine(
         let ladder: Vec<_> =
             lower.filter(|it| !matches!(min, Limit::Number(min) if min <= it)).collect();
         if valid.iter().any(|it| it.0 == Shape::Smallest)
-            && let Some(bottom) =
-                last_that_holds(&ladder, |limit| holds(&set(&draft, 0, limit), valid))?
+            && let Some(bottom) = last_that_holds(&ladder, |limit| {
+                Ok(smallest(limit) != smallest(limit + 1) && holds(&set(&draft, 0, limit), valid)?)
+            })?
         {
             draft = set(&draft, 0, bottom);
         }

@@ -69,7 +69,7 @@ pub fn order(rows: &[Vec<Int>], choices: Int, evidence: &mut Evidence) -> Vec<St
     }
     let pairs: usize = rows.iter().map(|row| row.len() * row.len().saturating_sub(1) / 2).sum();
     let bits = if pairs > 0 {
-        (pairs as f64 / 2.0).min(1.0)
+        (pairs as f64 / 2.0).min(0.2)
             + pairs as f64 / choices as f64
             + if rules.is_empty() { 0.0 } else { 2.0 }
     } else {

@@ -26,6 +26,7 @@ const MOST_BODIES: [usize; 2] = [110, 8];
 const WORSE_THAN_BEST: f64 = 4.0;
 /// The search ends once it has read this many lines, which takes some 40 ms.
 const MOST_STEPS: usize = 110_000;
+const STEPS_FOR_EACH_LINE: usize = 30;
 /// A count is one of the latest so many values.
 const MOST_CANDIDATES: usize = 7;
 
@@ -54,10 +55,16 @@ struct Partial<'a> {
 pub fn layouts(inputs: &[&Input<'_>]) -> Vec<(Vec<Node>, f64)> {
     let cursors = inputs.iter().map(|input| Cursor::new(input)).collect();
     let start = Partial { nodes: Vec::new(), cost: 0.0, scope: Vec::new(), cursors };
-    let (mut search, mut ceiling, mut layouts) =
-        (Search { steps: 0 }, CEILING_STEP, Vec::<(Vec<Node>, f64)>::new());
+    let (mut search, mut ceiling, mut layouts) = (
+        Search {
+            steps_left: MOST_STEPS
+                + STEPS_FOR_EACH_LINE * inputs.iter().map(|it| it.lines.len()).sum::<usize>(),
+        },
+        CEILING_STEP,
+        Vec::<(Vec<Node>, f64)>::new(),
+    );
     let mut goal = MOST_COST[0];
-    while ceiling < goal && search.steps < MOST_STEPS {
+    while ceiling < goal && search.steps_left > 0 {
         ceiling = goal.min(ceiling + CEILING_STEP);
         for whole in search
             .grow(start.clone(), 0, ceiling)
@@ -76,7 +83,7 @@ pub fn layouts(inputs: &[&Input<'_>]) -> Vec<(Vec<Node>, f64)> {
 }
 
 struct Search {
-    steps: usize,
+    steps_left: usize,
 }
 
 impl Search {
@@ -98,7 +105,7 @@ impl Search {
                 continue;
             } else if depth > 0 && found.len() == MOST_BODIES[depth - 1] {
                 break;
-            } else if partial.nodes.len() < MOST_NODES[depth] && self.steps < MOST_STEPS {
+            } else if partial.nodes.len() < MOST_NODES[depth] && self.steps_left > 0 {
                 for longer in self.extend(&partial, depth, ceiling - partial.cost) {
                     waiting.insert((longer.cost.to_bits(), counter.next().unwrap_or(0)), longer);
                 }
@@ -283,7 +290,7 @@ impl Search {
         cost: f64,
         used: &[Use],
     ) -> Option<Partial<'a>> {
-        (self.steps < MOST_STEPS).then_some(())?;
+        (self.steps_left > 0).then_some(())?;
         let nodes = [node];
         let mut likeness = Likeness::default();
         let read = |cursor: &Cursor<'a>| {
@@ -291,7 +298,7 @@ impl Search {
             cursor.read(&nodes, &mut likeness).map(|()| cursor)
         };
         let cursors = partial.cursors.iter().map(read).collect::<Option<Vec<_>>>();
-        self.steps += likeness.lines + 4;
+        self.steps_left = self.steps_left.saturating_sub(likeness.lines + 4);
         let cursors = cursors?;
         // One line alone shows nothing of its kinds.
         let cost = cost + if nodes == [Node::Kinds] { 0.0 } else { likeness.cost()? };
