@@ -57,6 +57,10 @@ pub fn serve() -> ! {
 fn start_up(socket: &UnixStream, confined: bool) -> Result<Spawner> {
     // Its own session keeps the terminal's signals away, so that it outlives the judge to clean up.
     process::setsid()?;
+    // Linux may share the cores out by session, and a new one forgets how nice its parent was.
+    if let Ok(nice @ 1..) = process::getpriority_process(None) {
+        let _ = fs::write("/proc/self/autogroup", nice.to_string());
+    }
     reserve_low_descriptors()?;
     reset_signals();
     // One byte, not zero: only that also stops a core from being piped to a crash reporter.

@@ -94,7 +94,7 @@ pub fn precompile() -> Result<()> {
     let mut order = Vec::new();
     io::stdin().read_to_end(&mut order)?;
     let order: Order = postcard::from_bytes(&order)?;
-    rustix::process::nice(19)?;
+    rustix::process::nice(12)?;
     let cache = Cache::open(&Cache::location()?, Config::load()?.cache_size)?;
     // Whoever deletes the cache meanwhile has no use for the header.
     let is_wanted = || if order.opening.exists() { Ok(()) } else { Err(Cancelled::NotNeeded) };
