@@ -37,7 +37,7 @@ const LASTING_PRAGMAS: [&str; 8] = [
 ];
 
 #[derive(Serialize, Deserialize)]
-pub struct Order {
+pub struct HeaderRequest {
     pub key: Key,
     /// The opening, and the local headers that it may include, by their full paths.
     pub files: Vec<(PathBuf, Vec<u8>)>,
@@ -47,7 +47,7 @@ pub struct Order {
     pub confined: bool,
 }
 
-impl Order {
+impl HeaderRequest {
     /// The entry then holds whether the opening compiled.
     pub fn fill(&self, cache: &Cache, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
         let mut make = |folder: &Path| {
@@ -76,14 +76,14 @@ impl Order {
     }
 
     pub fn fill_in_background(&self) -> Result<()> {
-        let mut order = spool()?;
-        order.write_all(&postcard::to_stdvec(self)?)?;
-        order.rewind()?;
+        let mut request = spool()?;
+        request.write_all(&postcard::to_stdvec(self)?)?;
+        request.rewind()?;
         // Whoever started the judge may be waiting for a pipe to close.
         keep_descriptors_from_children();
         let mut maker = Command::new(own_executable()?);
         maker.arg(PRECOMPILE_ARGUMENT).process_group(0);
-        let mut maker = maker.stdin(order).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+        let mut maker = maker.stdin(request).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
         thread::spawn(move || maker.wait());
         Ok(())
     }
@@ -91,14 +91,14 @@ impl Order {
 
 /// The body of the process that makes a header.
 pub fn precompile() -> Result<()> {
-    let mut order = Vec::new();
-    io::stdin().read_to_end(&mut order)?;
-    let order: Order = postcard::from_bytes(&order)?;
+    let mut request = Vec::new();
+    io::stdin().read_to_end(&mut request)?;
+    let request: HeaderRequest = postcard::from_bytes(&request)?;
     rustix::process::nice(12)?;
     let cache = Cache::open(&Cache::location()?, Config::load()?.cache_size)?;
     // Whoever deletes the cache meanwhile has no use for the header.
-    let is_wanted = || if order.opening.exists() { Ok(()) } else { Err(Cancelled::NotNeeded) };
-    order.fill(&cache, &mut Launcher::new(order.confined)?, &is_wanted)?;
+    let is_wanted = || if request.opening.exists() { Ok(()) } else { Err(Cancelled::NotNeeded) };
+    request.fill(&cache, &mut Launcher::new(request.confined)?, &is_wanted)?;
     cache.trim();
     Ok(())
 }

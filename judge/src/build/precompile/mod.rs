@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::make::{PRECOMPILE_ARGUMENT, precompile};
 use self::{
-    make::{Order, PRAGMAS},
+    make::{HeaderRequest, PRAGMAS},
     opening::{Directive, Opening, text_of},
 };
 use super::{
@@ -70,7 +70,7 @@ struct Seen {
 }
 
 impl Compiler<'_> {
-    /// The longest header that is ready. A longer one may be ordered.
+    /// The longest header that is ready. A longer one may be begun.
     pub fn header(
         &self,
         request: &BuildRequest,
@@ -83,7 +83,8 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let source = &snapshot.files[main].bytes;
-        if includes_itself(snapshot, main) {
+        let takes_flags = self.language.compile.as_ref().is_some_and(|it| it.mentions("{flags}"));
+        if !takes_flags || includes_itself(snapshot, main) {
             return Ok(None);
         }
         let opening = Opening::of(source);
@@ -118,13 +119,13 @@ impl Compiler<'_> {
         if entry.is_locked() || entry.filled::<bool>().is_some() {
             return Ok(ready);
         }
-        let order = self.order(candidate, entry.folder());
+        let making = self.header_request(candidate, entry.folder());
         if is_now.is_some() {
-            order.fill(cache, context.launcher.get()?, context.cancel)?;
+            making.fill(cache, context.launcher.get()?, context.cancel)?;
             return self.ready(candidate, layout);
         }
         // A failure only means that builds stay as slow as they were.
-        let _ = order.fill_in_background();
+        let _ = making.fill_in_background();
         Ok(ready)
     }
 
@@ -198,7 +199,11 @@ impl Compiler<'_> {
         sources.filter_map(|it| Opening::of(&it).parts().next_back().map(text_of)).collect()
     }
 
-    fn order(&self, Candidate { snapshot, key, .. }: &Candidate<'_>, folder: PathBuf) -> Order {
+    fn header_request(
+        &self,
+        Candidate { snapshot, key, .. }: &Candidate<'_>,
+        folder: PathBuf,
+    ) -> HeaderRequest {
         // Given a flag for the linker, the compiler would try to link the header.
         let is_for_linker = |flag: &&OsString| {
             ["-Wl,", "-l"].iter().any(|it| flag.as_encoded_bytes().starts_with(it.as_bytes()))
@@ -207,7 +212,7 @@ impl Compiler<'_> {
         command.extend(self.flags.iter().filter(|it| !is_for_linker(it)).cloned());
         let copy = BuildFolder::new(snapshot, folder.clone()).copy();
         command.extend(include_flags(snapshot, &copy));
-        Order {
+        HeaderRequest {
             key: *key,
             files: snapshot
                 .files
