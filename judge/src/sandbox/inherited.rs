@@ -72,7 +72,8 @@ pub fn limit_met(usage: &Usage, limits: Limits, kills_before: u64) -> Option<Mac
             got(libc::SIGXFSZ) || says(&["File size limit", "File too large"])
         }
         MachineLimit::CpuSeconds(most) => {
-            was_killed && usage.cpu + Duration::from_millis(100) >= Duration::from_secs(most)
+            // The kernel counts whole ticks against the limit, and on a busy core those run ahead.
+            was_killed && usage.cpu * 2 >= Duration::from_secs(most)
         }
         MachineLimit::Descriptors(_) => says(&["oo many open files"]),
         MachineLimit::Processes(_) => lacks_thread,

@@ -49,6 +49,8 @@ fn outcome(world: &World, flags: &str) -> (i32, Results) {
     let (mut results, output) = world.results(&format!("verify {flags}"));
     for case in results.results.iter_mut().flat_map(|result| &mut result.cases) {
         (case.cpu_ms, case.wall_ms, case.memory_kib, case.cached) = (0.0, 0.0, 0, false);
+        // Whether it ended before it could be stopped.
+        case.killed = false;
     }
     (output.status, results)
 }

@@ -130,7 +130,7 @@ impl<'a> Inputs<'a> {
         )
     }
 
-    /// Only where something says that the changed input is valid.
+    /// Only where something says that the input is valid, both before and after.
     fn vary_generated(
         &self,
         worker: Worker<'_>,
@@ -145,10 +145,12 @@ impl<'a> Inputs<'a> {
             self.problem.spec.clone().or_else(guessed).and_then(|spec| spec.vary(input, seed, 0));
         let Some(varied) = varied else { return Ok(None) };
         let case = self.problem.unstored_case("varied");
-        Ok(worker
-            .validate(self.problem, &OpenCase::unanswered(&case, &varied)?)?
-            .is_none()
-            .then_some(varied))
+        let is_valid = |input| {
+            anyhow::Ok(
+                worker.validate(self.problem, &OpenCase::unanswered(&case, input)?)?.is_none(),
+            )
+        };
+        Ok((is_valid(&varied)? && is_valid(input)?).then(|| varied.clone()))
     }
 
     /// The narrowest spec that the input fits, by which it can be shrunk.
