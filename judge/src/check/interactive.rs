@@ -75,7 +75,8 @@ impl CaseJudge<'_> {
 
 fn why_so_long(solution: &Usage, interactor: &Usage) -> &'static str {
     match solution.idle > solution.wall / 4 {
-        true if interactor.cpu > solution.idle / 2 => {
+        // On a busy core it gets little CPU time, but is never idle for long.
+        true if interactor.cpu > solution.idle / 2 || interactor.idle < solution.idle / 2 => {
             "it was waiting for the interactor, which was computing"
         }
         true => FLUSH,
