@@ -153,6 +153,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// "a, b, c, and 4 more".
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    let (named, rest) = names.split_at(names.len().min(3));
+    let more = (!rest.is_empty()).then(|| format!("and {} more", rest.len()));
+    named.iter().map(AsRef::as_ref).chain(more.as_deref()).collect::<Vec<_>>().join(", ")
+}
+
 /// The end of a message about an unknown name; empty when there are no candidates.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(word, candidates)

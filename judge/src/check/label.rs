@@ -13,7 +13,8 @@ pub struct Surprise {
 /// Whether the cases after this one need not run, whatever the ones before it gave.
 ///
 /// That is so once a rule is broken, or once no later case could break one. A required TLE also
-/// settles its label: each further one would cost more than the whole time limit.
+/// settles its label, since each further one would cost more than the whole time limit; but after a
+/// near miss, the other cases tell how much margin that limit has.
 pub fn settles(label: &Label, case: &CaseResult) -> bool {
     if case.verdict == Verdict::Ac || label.score.is_some() {
         return false;
@@ -26,7 +27,8 @@ pub fn settles(label: &Label, case: &CaseResult) -> bool {
         rule.cases.is_none()
             && rule.message.is_none()
             && is_required
-            && (tolerates_all || case.verdict == Verdict::Tle && !rule.required.is_empty())
+            && (tolerates_all
+                || case.verdict == Verdict::Tle && case.killed && !rule.required.is_empty())
     };
     match label.scope {
         Scope::Score => false,

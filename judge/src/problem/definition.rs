@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeSet,
+    fmt,
     path::{Path, PathBuf},
     sync::Arc,
     time::Duration,
@@ -9,11 +10,11 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::Scoring;
+use super::{Glob, Scoring};
 use crate::{
     compare,
     model::{Finding, Label, Limits},
-    spec::{Shape, Spec},
+    spec::{Bound, Shape, Spec},
 };
 
 /// Every path in it starts with `root` as the user spelled it, and really lies inside that folder.
@@ -59,6 +60,10 @@ pub struct Problem {
     /// Programs that take a seed as their first argument, for `stress`.
     pub generators: Vec<Source>,
     pub scoring: Option<Scoring>,
+    /// Those of problem.toml. What they earn is in `scoring`.
+    pub subtasks: Vec<Subtask>,
+    /// What its validators and its checker must reject or accept.
+    pub probes: Vec<Probe>,
     /// Remarks from loading, such as a validator that cannot run here.
     pub findings: Vec<Finding>,
     /// Why it can be added to but not yet judged: a subtask that has no case.
@@ -94,6 +99,10 @@ impl Problem {
     pub fn case_names(&self) -> impl Iterator<Item = &str> {
         let generated = self.recipes.iter().map(|recipe| recipe.name.as_str());
         self.cases.iter().map(|case| case.name.as_str()).chain(generated)
+    }
+
+    pub fn subtasks_of<'a>(&'a self, case: &'a str) -> impl Iterator<Item = &'a Subtask> {
+        self.subtasks.iter().filter(move |it| it.covers(case))
     }
 
     /// Made elsewhere, by other rules, and never written to.
@@ -150,13 +159,59 @@ impl Case {
     }
 }
 
+/// By its name alone, since most formats have no other way to say so.
+pub fn is_sample(case: &str) -> bool {
+    ["sample", "example"].iter().any(|it| case.to_ascii_lowercase().starts_with(it))
+}
+
+#[derive(Clone, Debug)]
+pub struct Subtask {
+    pub name: String,
+    pub cases: Vec<Glob>,
+    pub bounds: Option<Bounds>,
+}
+
+impl Subtask {
+    pub fn covers(&self, case: &str) -> bool {
+        self.cases.iter().any(|glob| glob.covers(case))
+    }
+}
+
+/// What a `where` says, and the problem's spec within that.
+#[derive(Clone, Debug)]
+pub struct Bounds {
+    pub list: Vec<Bound>,
+    pub spec: Spec,
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.list.iter().map(Bound::to_string).collect::<Vec<_>>().join("; "))
+    }
+}
+
+/// A case from an `invalid_input`, `invalid_output` or `valid_output` folder.
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub case: Case,
+    /// With none, it is the input that must be rejected.
+    pub output: Option<PathBuf>,
+    pub is_valid: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Recipe {
     pub name: String,
     pub maker: Maker,
+    /// The case must keep within these.
+    pub bounds: Option<Bounds>,
 }
 
 impl Recipe {
+    pub fn new(name: impl Into<String>, maker: Maker) -> Self {
+        Self { name: name.into(), maker, bounds: None }
+    }
+
     pub fn generator(&self) -> Option<&Source> {
         if let Maker::Program { source, .. } = &self.maker { Some(source) } else { None }
     }
@@ -169,8 +224,8 @@ pub enum Maker {
         source: Source,
         args: Vec<String>,
     },
-    /// Drawn from the problem's `spec`, which is then always there.
     Spec {
+        spec: Spec,
         shape: Shape,
         seed: u64,
     },

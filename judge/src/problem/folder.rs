@@ -80,6 +80,8 @@ impl Folder {
             validators: Vec::new(),
             generators: Vec::new(),
             scoring: None,
+            subtasks: Vec::new(),
+            probes: Vec::new(),
             findings: Vec::new(),
         }
     }

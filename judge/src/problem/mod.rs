@@ -12,6 +12,7 @@ mod labels;
 mod native;
 mod pairs;
 mod polygon;
+mod probes;
 mod scoring;
 mod testcase_ac;
 mod yaml;

@@ -17,6 +17,7 @@ use super::{
     Case, Format, Problem,
     folder::{Entry, Folder, natural_order},
     format::PROBLEMS,
+    probes,
 };
 
 pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
@@ -222,6 +223,7 @@ fn walk(
         });
         let prefix = match (role, place.top) {
             (Some(_), _) => place.prefix.to_owned(),
+            _ if place.prefix.is_empty() && probes::FOLDERS.into_iter().any(is) => continue,
             (None, true) if TEST_FOLDERS.into_iter().any(is) => String::new(),
             (None, true) => continue,
             (None, false) => format!("{}{}/", place.prefix, entry.name),

@@ -63,7 +63,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
             _ if starts("generator") => problem.generators.push(source(&entry)?),
             name if starts("singlegen") => {
                 let maker = Maker::Program { source: source(&entry)?, args: Vec::new() };
-                problem.recipes.push(Recipe { name: name.to_owned(), maker });
+                problem.recipes.push(Recipe::new(name, maker));
             }
             _ => others.push(entry),
         }
@@ -75,7 +75,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     );
     problem.cases = cases(folder, &others)?;
     if metadata.output_only {
-        problem.recipes.push(Recipe { name: "no-input".to_owned(), maker: Maker::Empty });
+        problem.recipes.push(Recipe::new("no-input", Maker::Empty));
     }
     // A third of the collection has generators alone, and would have nothing to judge on.
     if problem.case_names().next().is_none() {
@@ -83,10 +83,8 @@ pub fn load(folder: &Folder) -> Result<Problem> {
             problem.generators.iter().flat_map(|source| SEEDS.map(move |seed| (source, seed)))
         {
             let name = format!("{}-{seed}", folder.relative(&source.path).display());
-            problem.recipes.push(Recipe {
-                name,
-                maker: Maker::Program { source: source.clone(), args: vec![seed.to_string()] },
-            });
+            let maker = Maker::Program { source: source.clone(), args: vec![seed.to_string()] };
+            problem.recipes.push(Recipe::new(name, maker));
         }
     }
     problem.reference = labels::first_accepted(&problem.submissions);

@@ -12,6 +12,7 @@ mod column;
 mod domain;
 mod draw;
 mod expr;
+mod extent;
 mod fit;
 mod graph;
 mod guess;
@@ -33,6 +34,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
+    extent::{End, Extent, Extents},
     guess::{Guess, Width, tidy},
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},

@@ -1,14 +1,16 @@
 //! `gen`: builds a problem's generated cases, and writes their hashes to `generated.lock`.
 
-use std::path::Path;
+use std::{collections::HashSet, path::Path, thread, time::Duration};
 
 use anyhow::{Result, ensure};
 
 use super::audit;
 use crate::{
-    engine::{Lock, Prepared, Reference, Worker},
+    cache::Key,
+    engine::{CaseSet, Lock, Prepared, Reference, Worker},
     model::{Bytes, Finding, Severity},
-    problem::Problem,
+    problem::{Problem, Recipe},
+    text::read_text,
 };
 
 pub struct Generated {
@@ -50,7 +52,7 @@ pub fn generate(worker: Worker<'_>, problem: &Problem, accept: bool) -> Result<G
 
     let reference =
         findings.is_empty().then(|| Reference::build(worker, problem, None)).transpose()?.flatten();
-    let is_locked = |name| lock.0.get(name) == set.generated.0.get(name);
+    let is_locked = |name: &String| lock.0.get(name) == set.generated.0.get(name);
     let unlocked: Vec<_> = set.list.iter().filter(|case| !is_locked(&case.name)).collect();
     if let Some(reference) = &reference
         && let Some((index, doubt)) = worker.first_in_order(unlocked.len(), |worker, index| {
@@ -60,6 +62,15 @@ pub fn generate(worker: Worker<'_>, problem: &Problem, accept: bool) -> Result<G
         let (reference, case) = (reference.name(), &unlocked[index].name);
         let message = format!("the reference {reference} cannot be believed on {case}: {doubt}");
         findings.push(Finding::new("answers", Severity::Broken, message));
+    }
+    if findings.is_empty() {
+        let is_new = |recipe: &&Recipe| !is_locked(&recipe.name);
+        findings.extend(unrepeatable(
+            worker,
+            problem,
+            &set,
+            problem.recipes.iter().filter(is_new).collect(),
+        )?);
     }
     findings.iter_mut().for_each(|finding| finding.severity = Severity::Broken);
     findings.extend(lock.drift(&set.generated, problem).filter(|_| !accept));
@@ -79,4 +90,33 @@ pub fn generate(worker: Worker<'_>, problem: &Problem, accept: bool) -> Result<G
     file.iter().try_for_each(|file| set.generated.write(file))?;
     let reference = reference.filter(|_| problem.has_answers()).map(|it| it.name().to_owned());
     Ok(Generated { cases, reference, findings, wrote_lock: file.is_some() })
+}
+
+/// The cache would hide a generator that prints something else each time, until it ran elsewhere.
+fn unrepeatable(
+    worker: Worker<'_>,
+    problem: &Problem,
+    set: &CaseSet,
+    mut recipes: Vec<&Recipe>,
+) -> Result<Option<Finding>> {
+    recipes.retain(|it| it.generator().is_some());
+    let generators: HashSet<_> =
+        recipes.iter().filter_map(|it| Some(&it.generator()?.path)).collect();
+    // One that is seeded by `time(0)` repeats itself within a second.
+    if generators.iter().any(|it| read_text(it).is_ok_and(|source| source.contains("time("))) {
+        thread::sleep(Duration::from_secs(1));
+    }
+    let changed = worker.first_in_order(recipes.len(), |worker, at| {
+        let Recipe { name, maker, .. } = recipes[at];
+        let again = Key::of_bytes(&worker.make_input(problem, maker, &format!("on {name}"))?);
+        Ok(recipes[at].generator().filter(|_| set.generated.0[name].input != again))
+    })?;
+    Ok(changed.map(|(at, generator)| {
+        let message = format!(
+            "the generator {} printed two different inputs for {}, so it cannot be pinned; give the case a `seed`, and seed the generator with its first argument",
+            generator.path.display(),
+            recipes[at].name
+        );
+        Finding::new("hashes", Severity::Broken, message)
+    }))
 }

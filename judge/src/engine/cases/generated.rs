@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
 use super::{Reference, lock::CaseHashes};
@@ -11,7 +11,7 @@ use crate::{
     cache::Key,
     engine::{Fingerprint, Worker, judge_key},
     model::Limits,
-    problem::{Case, Maker, Problem, Recipe},
+    problem::{Bounds, Case, Maker, Problem, Recipe},
     run::contents,
     spec::{Shape, Spec},
 };
@@ -19,7 +19,7 @@ use crate::{
 #[derive(Serialize)]
 struct GeneratedInput<'a> {
     generator: Option<(Key, &'a [String], Limits)>,
-    shape: Option<(Shape, u64)>,
+    shape: Option<(Shape, u64, Option<String>)>,
     spec: Option<&'a str>,
     raw_data: bool,
 }
@@ -36,14 +36,16 @@ impl Worker<'_> {
     pub(super) fn generate(
         self,
         problem: &Problem,
-        Recipe { name, maker }: &Recipe,
+        Recipe { name, maker, bounds }: &Recipe,
     ) -> Result<(Case, CaseHashes)> {
         let spec = problem.spec.as_ref().map(Spec::text);
         let mut inputs =
             GeneratedInput { generator: None, shape: None, spec, raw_data: problem.raw_data };
         match maker {
             Maker::Empty => {}
-            Maker::Spec { shape, seed } => inputs.shape = Some((*shape, *seed)),
+            Maker::Spec { shape, seed, .. } => {
+                inputs.shape = Some((*shape, *seed, bounds.as_ref().map(Bounds::to_string)))
+            }
             Maker::Program { source, args } => {
                 let generator =
                     self.build_as("generator", &BuildRequest::for_helper(source, problem))?;
@@ -52,6 +54,11 @@ impl Worker<'_> {
         }
         let make = || self.make_input(problem, maker, &format!("on {name}"));
         let (path, input) = self.cached_file(Key::of(&inputs), problem, name, make)?;
+        if let (Some(bounds), Maker::Program { .. }) = (bounds, maker)
+            && let Err(invalid) = bounds.spec.validate(&fs::read(&path)?)
+        {
+            bail!("{name} is not within `{bounds}`: {invalid}");
+        }
         let mut case = Case { name: name.clone(), input: path, ..Case::default() };
         let answer = self.add_answer(problem, &mut case)?;
         Ok((case, CaseHashes { input, answer }))

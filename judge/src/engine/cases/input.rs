@@ -1,6 +1,6 @@
 //! Makes a clean input, from the spec, from a generator or from what a person typed.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use bstr::ByteSlice;
 
 use crate::{
@@ -16,11 +16,7 @@ impl Worker<'_> {
     pub fn make_input(self, problem: &Problem, maker: &Maker, occasion: &str) -> Result<Vec<u8>> {
         match maker {
             Maker::Empty => Ok(Vec::new()),
-            Maker::Spec { shape, seed } => problem
-                .spec
-                .as_ref()
-                .context("the problem has no input spec")?
-                .generate(*shape, *seed),
+            Maker::Spec { spec, shape, seed } => spec.generate(*shape, *seed),
             Maker::Program { source, args } => {
                 let generator =
                     self.build_as("generator", &BuildRequest::for_helper(source, problem))?;

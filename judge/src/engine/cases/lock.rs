@@ -10,6 +10,7 @@ use crate::{
     cache::Key,
     model::{Finding, Severity},
     problem::Problem,
+    text::some_of,
     toml_file::TomlFile,
 };
 
@@ -64,12 +65,11 @@ impl Lock {
         let change =
             |name: &String| Some(format!("the {} of {name}", self.change(generated, name)?));
         let changed: Vec<_> = generated.0.keys().filter_map(change).collect();
-        let (named, rest) = changed.split_at(changed.len().min(3));
+
         let message = format!(
-            "generated cases no longer match their hashes: {}{}\n\
+            "generated cases no longer match their hashes: {}\n\
              A generator, the spec or the reference has changed. If that is meant, run: judge gen {} --accept",
-            named.join(", "),
-            if rest.is_empty() { String::new() } else { format!(", and {} more", rest.len()) },
+            some_of(&changed),
             shlex::try_quote(&problem.root.display().to_string()).unwrap_or_default()
         );
         let file = problem.lock_file.as_ref().map(|file| file.display().to_string());

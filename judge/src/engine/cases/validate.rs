@@ -6,7 +6,7 @@ use crate::{
     check::BuiltHelper,
     engine::{BuildError, Worker},
     model::{Finding, Severity},
-    problem::Problem,
+    problem::{Problem, Protocol, Subtask},
     run::{OpenCase, contents},
 };
 
@@ -30,17 +30,55 @@ impl Worker<'_> {
         Ok(problem.spec.is_some() || !self.validators(problem)?.0.is_empty())
     }
 
-    /// Why the input is not valid, if it is not.
+    /// Why the input is not valid, if it is not. The case's name says which subtasks it is in.
     pub fn validate(self, problem: &Problem, case: &OpenCase<'_>) -> Result<Option<String>> {
-        if let Some(spec) = &problem.spec
-            && let Err(invalid) = spec.validate(&contents(&case.input)?)
-        {
-            return Ok(Some(invalid.to_string()));
+        let subtasks: Vec<_> = problem.subtasks_of(&case.case.name).collect();
+        if let Some(spec) = &problem.spec {
+            let input = contents(&case.input)?;
+            let outside = |subtask: &&Subtask| {
+                let bounds = subtask.bounds.as_ref()?;
+                let invalid = bounds.spec.validate(&input).err()?;
+                Some(format!("{invalid}, since the subtask {} has `{bounds}`", subtask.name))
+            };
+            let invalid = spec.validate(&input).err().map(|it| it.to_string());
+            if let Some(cause) = invalid.or_else(|| subtasks.iter().find_map(outside)) {
+                return Ok(Some(cause));
+            }
         }
-        let (args, pool) = (&case.case.validator_args, &self.engine.pool);
-        let mut rejections = (self.validators(problem)?.0.into_iter()).map(|it| {
-            pool.with_runner(|runner| it.validate(runner, args, &case.input, self.cancel))
-        });
-        rejections.find_map(Result::transpose).transpose()
+        self.ask_validators(problem, case, &subtasks)
+    }
+
+    /// The same, for an input that is not a case.
+    pub fn validate_bytes(self, problem: &Problem, input: &[u8]) -> Result<Option<String>> {
+        self.validate(problem, &OpenCase::unanswered(&problem.unstored_case("input"), input)?)
+    }
+
+    /// The programs alone. One that follows testlib is asked once for each subtask.
+    pub fn ask_validators(
+        self,
+        problem: &Problem,
+        case: &OpenCase<'_>,
+        subtasks: &[&Subtask],
+    ) -> Result<Option<String>> {
+        for validator in self.validators(problem)?.0 {
+            let told = subtasks.iter().filter(|_| validator.protocol == Protocol::Testlib);
+            let groups: Vec<_> =
+                told.map(|it| vec!["--group".to_owned(), it.name.clone()]).collect();
+            for group in groups.iter().chain(groups.is_empty().then_some(&Vec::new())) {
+                let args = [&case.case.validator_args[..], group].concat();
+                let ask =
+                    |runner: &mut _| validator.validate(runner, &args, &case.input, self.cancel);
+                if let Some(cause) = self.engine.pool.with_runner(ask)? {
+                    return Ok(Some(
+                        cause
+                            + &group
+                                .last()
+                                .map(|it| format!(" (for the subtask {it})"))
+                                .unwrap_or_default(),
+                    ));
+                }
+            }
+        }
+        Ok(None)
     }
 }

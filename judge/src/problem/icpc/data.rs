@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::{Package, flags, group_settings::GroupSettings};
 use crate::{
     model::{Finding, Severity},
-    problem::{Case, Problem, folder::Entry, yaml},
+    problem::{Case, Problem, folder::Entry, probes, yaml},
 };
 
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
@@ -143,33 +143,54 @@ impl Package<'_> {
     }
 
     pub(super) fn add_cases(&self, data: &DataFolder, problem: &mut Problem) -> Result<()> {
-        let built_in = problem.checkers.is_empty() && problem.interactor.is_none();
-        let flags = |settings: &GroupSettings| {
-            [self.settings.validator_flags.clone(), settings.words("output_validator_args")]
-                .concat()
-        };
         let cases = data.cases();
         // New inputs, from `stress`, are compared as the last secret case is.
-        if let Some((_, settings)) = cases.last().filter(|_| built_in) {
-            problem.compare = flags::comparison(&flags(settings)).unwrap_or_default();
+        if let Some((_, settings)) = cases.last().filter(|_| problem.judges().next().is_none()) {
+            problem.compare = flags::comparison(&self.output_flags(settings)).unwrap_or_default();
         }
-        for (case, settings) in cases {
-            let mut case = case.clone();
-            case.solution_args = settings.words("args");
-            let validator = problem.validators.first();
-            case.validator_args
-                .extend(validator.iter().flat_map(|it| settings.validator_args(&it.source.path)));
-            case.validator_args.extend(case.solution_args.clone());
-            if built_in {
-                let rules = flags::comparison(&flags(settings))
-                    .with_context(|| format!("cannot judge {}", case.input.display()))?;
-                case.compare = (rules != problem.compare).then_some(rules);
-            } else {
-                case.checker_args = flags(settings);
+        problem.cases =
+            cases.into_iter().map(|it| self.with_settings(it, problem)).collect::<Result<_>>()?;
+        for name in probes::FOLDERS {
+            let Some(path) = self.folder.find(format!("data/{name}"))?.filter(|it| it.is_dir())
+            else {
+                continue;
+            };
+            for case in
+                self.read_folder(&path, name.to_owned(), &data.settings, &mut Vec::new())?.cases()
+            {
+                problem.probes.push(probes::of(
+                    self.folder,
+                    name,
+                    self.with_settings(case, problem)?,
+                )?);
             }
-            problem.cases.push(case);
         }
         Ok(())
+    }
+
+    fn output_flags(&self, settings: &GroupSettings) -> Vec<String> {
+        [self.settings.validator_flags.clone(), settings.words("output_validator_args")].concat()
+    }
+
+    fn with_settings(
+        &self,
+        (case, settings): (&Case, &GroupSettings),
+        problem: &Problem,
+    ) -> Result<Case> {
+        let mut case = case.clone();
+        case.solution_args = settings.words("args");
+        let validator = problem.validators.first();
+        case.validator_args
+            .extend(validator.iter().flat_map(|it| settings.validator_args(&it.source.path)));
+        case.validator_args.extend(case.solution_args.clone());
+        if problem.judges().next().is_none() {
+            let rules = flags::comparison(&self.output_flags(settings))
+                .with_context(|| format!("cannot judge {}", case.input.display()))?;
+            case.compare = (rules != problem.compare).then_some(rules);
+        } else {
+            case.checker_args = self.output_flags(settings);
+        }
+        Ok(case)
     }
 }
 

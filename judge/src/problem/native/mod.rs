@@ -9,12 +9,12 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Error, Result, ensure};
 
-use self::settings::{CompareMode, HelperTable, ProblemFile, Profile, parse_spec};
+use self::settings::{CompareMode, HelperTable, List, ProblemFile, Profile, parse_spec};
 use super::{
-    Helper, Problem, Protocol, Source,
+    Bounds, Helper, Problem, Protocol, Source,
     folder::{Folder, plain_file_name},
     format::NATIVE_FILE,
-    pairs,
+    pairs, probes,
 };
 use crate::text::did_you_mean;
 use crate::{
@@ -64,6 +64,7 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
     };
     native.add_recipes(&mut problem)?;
     native.add_subtasks(&mut problem)?;
+    problem.probes = probes::native(folder)?;
     native.add_submissions(&mut problem)?;
     native.add_reference(&mut problem, binaries)?;
     Ok(problem)
@@ -94,6 +95,26 @@ impl Native<'_> {
             );
             Ok(Some(Helper { source: self.folder.program(path)?, protocol: *protocol }))
         })
+    }
+
+    fn bounds(
+        &self,
+        written: &Option<toml::Spanned<List<String>>>,
+        problem: &Problem,
+    ) -> Result<Option<Bounds>> {
+        let read = |List(texts): &List<String>| {
+            let spec = problem
+                .spec
+                .as_ref()
+                .context("`where` needs the `input` spec, whose names it uses")?;
+            let list: Vec<_> = texts
+                .iter()
+                .map(|it| it.parse())
+                .collect::<Result<_, String>>()
+                .map_err(Error::msg)?;
+            Ok(Bounds { spec: spec.within(&list)?, list })
+        };
+        written.as_ref().map(|it| self.document.at(it, read)).transpose()
     }
 
     fn add_reference(&self, problem: &mut Problem, binaries: &[(String, PathBuf)]) -> Result<()> {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::{Native, settings::Generate};
-use crate::problem::{Maker, Problem, Recipe, folder::plain_file_name};
+use crate::problem::{Bounds, Maker, Problem, Recipe, folder::plain_file_name};
 use crate::toml_file::plain;
 
 const MAX_RECIPES: u64 = 10_000;
@@ -18,6 +18,7 @@ impl Native<'_> {
         }
         let mut taken: HashSet<String> = problem.cases.iter().map(|it| it.name.clone()).collect();
         for table in &self.settings.generate {
+            let bounds = self.bounds(&table.bounds, problem)?;
             self.document.at(&table.name, |name| {
                 ensure!(
                     name.split('/').all(|part| plain_file_name(part).is_ok()),
@@ -28,13 +29,17 @@ impl Native<'_> {
                     (1..=MAX_RECIPES - problem.recipes.len() as u64).contains(&count),
                     "`count` is at least 1, and a problem generates at most {MAX_RECIPES} cases"
                 );
-                let maker = self.maker(table, problem)?;
+                let maker = self.maker(table, bounds.as_ref(), problem)?;
                 for index in 0..count {
                     let name =
                         table.count.map_or(name.clone(), |_| format!("{name}-{}", index + 1));
                     ensure!(taken.insert(name.clone()), "there is already a case named {name}");
                     let seed = table.seed.unwrap_or(FIRST_SEED).wrapping_add(index);
-                    problem.recipes.push(Recipe { name, maker: maker(seed) });
+                    problem.recipes.push(Recipe {
+                        name,
+                        maker: maker(seed),
+                        bounds: bounds.clone(),
+                    });
                 }
                 Ok(())
             })?;
@@ -43,13 +48,19 @@ impl Native<'_> {
     }
 
     /// How the table makes a case from a seed.
-    fn maker(&self, table: &Generate, problem: &mut Problem) -> Result<Box<dyn Fn(u64) -> Maker>> {
+    fn maker(
+        &self,
+        table: &Generate,
+        bounds: Option<&Bounds>,
+        problem: &mut Problem,
+    ) -> Result<Box<dyn Fn(u64) -> Maker>> {
         let source = match (&table.program, table.shape) {
             (Some(program), None) => self.folder.program(program)?,
             (None, Some(shape)) => {
-                ensure!(problem.spec.is_some(), "a `shape` needs the `input` spec to draw from");
+                let spec = bounds.map(|it| &it.spec).or(problem.spec.as_ref()).cloned();
+                let spec = spec.context("a `shape` needs the `input` spec to draw from")?;
                 ensure!(table.args.is_none(), "`args` are for a `program`, not a `shape`");
-                return Ok(Box::new(move |seed| Maker::Spec { shape, seed }));
+                return Ok(Box::new(move |seed| Maker::Spec { spec: spec.clone(), shape, seed }));
             }
             _ => bail!("a generated case needs either a `program` or a `shape`"),
         };

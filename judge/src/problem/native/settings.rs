@@ -86,6 +86,8 @@ pub struct Generate {
     pub shape: Option<Shape>,
     pub seed: Option<u64>,
     pub count: Option<u64>,
+    #[serde(rename = "where")]
+    pub bounds: Option<Spanned<List<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -97,6 +99,8 @@ pub struct Subtask {
     #[serde(default)]
     pub rule: SubtaskRule,
     pub requires: Option<List<String>>,
+    #[serde(rename = "where")]
+    pub bounds: Option<Spanned<List<String>>>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -6,11 +6,14 @@ use super::{
     Native,
     settings::{Subtask, SubtaskRule},
 };
-use crate::problem::{
-    Glob, Problem, Scoring,
-    scoring::{Combine, Group, Member},
+use crate::{
+    model::{Finding, Severity},
+    problem::{
+        self, Glob, Problem, Scoring, is_sample,
+        scoring::{Combine, Group, Member},
+    },
+    text::{did_you_mean, some_of},
 };
-use crate::text::did_you_mean;
 
 const MOST_SUBTASKS: usize = 1_000;
 const MOST_PATTERNS: usize = 10_000;
@@ -26,7 +29,7 @@ impl Native<'_> {
             self.document.path.display()
         );
         let names: Vec<&str> = problem.case_names().collect();
-        let (mut members, mut unfinished) = (Vec::new(), None);
+        let (mut members, mut loaded, mut unfinished) = (Vec::new(), Vec::new(), None);
         for (position, subtask) in subtasks.iter().enumerate() {
             let globs: Vec<Glob> = self.document.at(&subtask.cases, |patterns| {
                 ensure!(!patterns.0.is_empty(), "a subtask needs at least one case");
@@ -50,8 +53,22 @@ impl Native<'_> {
             let cases: Vec<_> = names.iter().copied().filter(is_member).collect();
             let earlier = &subtasks[..position];
             let group = self.document.at(&subtask.name, |_| group(subtask, &cases, earlier))?;
+            let bounds = self.bounds(&subtask.bounds, problem)?;
+            loaded.push(problem::Subtask { name: group.name.clone(), cases: globs, bounds });
             members.push(Member::Group(group));
         }
+        let is_stray = |name: &&str| {
+            !loaded.is_empty() && !is_sample(name) && !loaded.iter().any(|it| it.covers(name))
+        };
+        let stray: Vec<_> = names.into_iter().filter(is_stray).collect();
+        if !stray.is_empty() {
+            let message = format!(
+                "no subtask has {}, so a solution loses no points by failing there",
+                some_of(&stray)
+            );
+            problem.findings.push(Finding::new("subtasks", Severity::Note, message));
+        }
+        problem.subtasks = loaded;
         let max = Some(subtasks.iter().map(|subtask| subtask.points).sum());
         let root = Group { name: "total".into(), members, max, ..Group::default() };
         problem.scoring =
