@@ -10,6 +10,7 @@ pub mod compare;
 pub mod config;
 pub mod engine;
 pub mod event;
+pub mod export;
 pub mod import;
 pub mod language;
 pub mod locate;

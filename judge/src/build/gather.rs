@@ -311,7 +311,7 @@ pub fn language_of_folder<'a>(source: &Source, languages: &'a Languages) -> Resu
 }
 
 /// Resolves `.` and `..` by name alone, as they will resolve in the copy, which has no links.
-fn normalised(path: &Path) -> PathBuf {
+pub fn normalised(path: &Path) -> PathBuf {
     let mut result = PathBuf::new();
     for component in path.components() {
         match component {

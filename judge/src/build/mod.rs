@@ -25,8 +25,11 @@ use std::{
 
 use anyhow::Result;
 
+pub use gather::{gather, normalised};
+pub use prebuilt::is_scripted;
 pub use precompile::{PRECOMPILE_ARGUMENT, precompile};
 pub use program::Program;
+pub use snapshot::Snapshot;
 pub use step::CompileError;
 
 use crate::{
@@ -38,12 +41,11 @@ use crate::{
     sandbox::LazyLauncher,
     sync::locked,
 };
-use gather::gather;
 
 pub struct Builder {
     cache: Cache,
     confined: bool,
-    include: Vec<PathBuf>,
+    pub include: Vec<PathBuf>,
     table: Table,
     by_profile: Mutex<HashMap<Option<String>, Arc<Languages>>>,
     toolchains: Toolchains,
@@ -162,7 +164,7 @@ impl Builder {
     }
 
     /// None for a file of no language, which may yet be an executable.
-    fn language_of<'a>(
+    pub fn language_of<'a>(
         &self,
         source: &Source,
         languages: &'a Languages,

@@ -117,6 +117,13 @@ Examples:
         dir: Option<PathBuf>,
     },
 
+    /// Write a problem, with its generated cases, in a format that other judges take
+    #[command(after_help = "\
+Examples:
+  judge export snail --format pairs --out snail.zip
+  judge export snail --format icpc --out contest/snail")]
+    Export(Export),
+
     /// Receive problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --dir contest --template ~/template.cpp")]
     Listen(Listen),
@@ -344,6 +351,9 @@ pub struct ShowSpec {
     /// Put the guess in problem.toml
     #[arg(long)]
     pub write: bool,
+    /// Print it as a C++ validator that needs no other file
+    #[arg(long, conflicts_with = "write")]
+    pub validator: bool,
     #[command(flatten)]
     pub machine: Machine,
 }
@@ -371,6 +381,30 @@ pub enum CompareMode {
     Tokens,
     /// Byte for byte
     Exact,
+}
+
+#[derive(Args)]
+pub struct Export {
+    /// A folder, or a name under problems/
+    pub problem: PathBuf,
+    /// The format to write
+    #[arg(long, value_enum)]
+    pub format: ExportFormat,
+    /// A new folder, or a new zip if it ends in .zip
+    #[arg(long, value_name = "PATH")]
+    pub out: PathBuf,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum ExportFormat {
+    /// 1.in, 1.out and so on, for BOJ Stack and Polygon's test upload
+    Pairs,
+    /// An ICPC package, version 2025-09
+    Icpc,
+    /// An ICPC package as Kattis and DOMjudge take it
+    IcpcLegacy,
 }
 
 #[derive(Args)]

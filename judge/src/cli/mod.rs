@@ -4,6 +4,7 @@ mod add;
 mod args;
 mod compare;
 mod doctor;
+mod export;
 mod generate;
 mod judging;
 mod problems;
@@ -60,6 +61,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Compare(args) => compare::compare(&args),
         Command::New { name } => problems::new(&name),
         Command::Import { zip, dir } => problems::import(&zip, dir),
+        Command::Export(args) => export::export(&args),
         Command::Listen(args) => problems::listen(&args),
         Command::Doctor => doctor::doctor(),
         Command::Completions { shell } => {

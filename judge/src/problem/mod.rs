@@ -14,7 +14,7 @@ mod pairs;
 mod polygon;
 mod scoring;
 mod testcase_ac;
-mod yaml;
+pub mod yaml;
 
 use std::path::{Path, PathBuf};
 
@@ -23,11 +23,12 @@ use anyhow::Result;
 pub use self::{
     definition::*,
     folder::{Folder, is_litter, natural_order, plain_file_name},
-    format::{NATIVE_FILE, PROBLEMS},
+    format::{DOMJUDGE_FILE, ICPC_FILE, NATIVE_FILE, POLYGON_FILE, PROBLEMS},
     glob::Glob,
-    labels::SUBMISSIONS,
+    labels::{PARTIAL, SUBMISSIONS},
     pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},
-    scoring::{ROUNDING, Score, Scoring},
+    polygon::select,
+    scoring::{Combine, Grader, Group, Member, ROUNDING, Score, Scoring, VerdictRule},
 };
 
 /// `binaries` are the names and main files of the programs outside it that it may take for its reference.

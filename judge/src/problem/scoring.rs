@@ -12,13 +12,13 @@ pub const ROUNDING: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scoring {
-    pub(super) root: Group,
+    pub root: Group,
     /// The overall verdict is the root's, which may forgive failed cases.
-    pub(super) decides_verdict: bool,
+    pub decides_verdict: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Group {
+pub struct Group {
     pub name: String,
     pub members: Vec<Member>,
     pub combine: Combine,
@@ -31,7 +31,7 @@ pub(super) struct Group {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Member {
+pub enum Member {
     /// Without a worth, the checker must give the points.
     Case {
         name: String,
@@ -41,7 +41,7 @@ pub(super) enum Member {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Combine {
+pub enum Combine {
     /// The group's maximum if every case is AC, else nothing.
     All,
     #[default]
@@ -53,7 +53,7 @@ pub(super) enum Combine {
 
 /// What becomes of the scores that a checker gives the group's own cases.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum Credits {
+pub enum Credits {
     /// From nothing to the case's worth.
     #[default]
     Bounded,
@@ -64,7 +64,7 @@ pub(super) enum Credits {
 
 /// The options of the legacy ICPC grader. The default is what every other format does.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Grader {
+pub struct Grader {
     /// Members after the first one that failed do not count.
     pub stop_at_failure: bool,
     /// Only the last member counts, which leaves out the samples.
@@ -76,7 +76,7 @@ pub(super) struct Grader {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum VerdictRule {
+pub enum VerdictRule {
     #[default]
     FirstFailure,
     WorstFailure,

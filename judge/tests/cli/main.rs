@@ -10,6 +10,7 @@ mod cache;
 mod checkers;
 mod commands;
 mod explain;
+mod export;
 mod files;
 mod garbage;
 mod generate;

@@ -160,7 +160,7 @@ fn source(folder: &Folder, asset: Node) -> Result<Source> {
 }
 
 /// The elements at a path of names, such as `assets/checker`.
-fn select<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
+pub fn select<'a, 'x>(node: Node<'a, 'x>, path: &str) -> Vec<Node<'a, 'x>> {
     path.split('/').fold(vec![node], |nodes, name| {
         nodes.iter().flat_map(Node::children).filter(|child| child.has_tag_name(name)).collect()
     })

@@ -1,0 +1,69 @@
+//! What a problem may have and a format cannot hold, as far as the `Problem` alone tells.
+
+use super::Target;
+use crate::{
+    model::{Severity, Verdict},
+    problem::{Problem, Protocol},
+};
+
+/// Each names the thing, the cause and the way out.
+pub fn refusals(problem: &Problem, target: Target) -> Vec<String> {
+    let mut found = Vec::new();
+    let mut refuse = |applies: bool, why: &str| found.extend(applies.then(|| why.to_owned()));
+
+    refuse(problem.case_names().next().is_none(), "it has no cases; add one with `judge add`");
+    problem.unfinished.iter().for_each(|cause| refuse(true, cause));
+    for finding in &problem.findings {
+        refuse(finding.severity >= Severity::Failed, &finding.message);
+    }
+    let needs_more =
+        problem.cases.iter().find(|it| !it.solution_args.is_empty() || !it.files.is_empty());
+    if let Some(case) = needs_more {
+        let why = format!("{} gives solutions arguments or files; use --format icpc", case.name);
+        refuse(target != Target::Icpc, &why);
+    }
+    if target == Target::Pairs {
+        return found;
+    }
+
+    let legacy = target == Target::IcpcLegacy;
+    for file in problem.input_file.iter().chain(&problem.output_file) {
+        refuse(
+            true,
+            &format!(
+                "solutions use the file {file}, but a package has only the standard streams; use those, or --format pairs"
+            ),
+        );
+    }
+    let judges = || problem.checkers.iter().chain(&problem.interactor);
+    refuse(
+        problem.interactor.is_some()
+            && !problem.checkers.is_empty()
+            && judges().any(|it| it.protocol == Protocol::Icpc),
+        "it has an interactor and a checker, but under the icpc protocol one program does both; join them",
+    );
+    refuse(
+        !legacy && problem.checkers.len() > 1,
+        "it has several checkers, but 2025-09 takes one; use --format icpc-legacy",
+    );
+    refuse(
+        !legacy && problem.scoring.as_ref().is_some_and(|it| it.decides_verdict),
+        "it is scored by the legacy grader, which 2025-09 lacks; use --format icpc-legacy",
+    );
+    refuse(
+        legacy && problem.overlay.as_ref().is_some_and(|it| it.join("default").is_dir()),
+        "the legacy format has no include/default; use --format icpc",
+    );
+    for submission in &problem.submissions {
+        let (name, label) = (&submission.name, &submission.label);
+        refuse(
+            label.rules.iter().any(|rule| rule.required.contains(&Verdict::Ce)),
+            &format!("{name} must not compile, and no package has that label; move it away"),
+        );
+        refuse(
+            legacy && label.rules.iter().any(|it| it.cases.is_some() || it.message.is_some()),
+            &format!("the label of {name} names cases or a message; use --format icpc"),
+        );
+    }
+    found
+}
