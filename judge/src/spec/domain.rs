@@ -3,7 +3,7 @@
 use super::{
     Int,
     halt::{Halt, MOST_VALUES, Step, evaluate},
-    syntax::{Dimensions, Field, Pattern},
+    syntax::{Compared, Dimensions, Field, Pattern},
 };
 
 #[derive(Debug, Default)]
@@ -23,6 +23,10 @@ pub struct Domain {
     pub diagonal: Option<Int>,
     /// The least and the greatest.
     pub sum: Option<(Int, Int)>,
+    /// The least, the greatest and the step of the values of which there must be one.
+    pub some: Option<(Int, Int, Int)>,
+    /// Each cell's own least and greatest value, where the field is compared with another.
+    pub ranges: Vec<(Int, Int)>,
 }
 
 impl Domain {
@@ -58,10 +62,7 @@ impl Domain {
             (Some(last), -1, gap) => most = most.min(last - gap),
             _ => {}
         }
-        let (min, max, step) = match field.parity {
-            Some(parity) => (least + ((least ^ parity) & 1), most - ((most ^ parity) & 1), 2),
-            None => (least, most, 1),
-        };
+        let (min, max, step) = with_parity(least, most, field.parity);
         let choices = if min > max { 0 } else { ((max - min) >> (step - 1)) + 1 };
         let cells = rows as Int * columns.0 as Int;
         let needed = if field.distinct { cells } else { cells.min(1) };
@@ -87,6 +88,17 @@ impl Domain {
                 return Err(dead_end(format!("{name} cannot have a sum of {most}")));
             }
             domain.sum = Some((least, most));
+        }
+        if let Some(class) = &field.some {
+            let (least, most) = (evaluate(&class.min)?.max(min), evaluate(&class.max)?.min(max));
+            let some = with_parity(least, most, class.parity);
+            if cells == 0 || some.0 > some.1 {
+                return Err(dead_end(format!("{name} cannot hold what `some` asks for")));
+            }
+            domain.some = Some(some);
+        }
+        if field.root().is_some() && cells == 0 {
+            return Err(dead_end(format!("{name} has no room for a root")));
         }
         for pin in &field.pins {
             let mut cell = 0;
@@ -117,6 +129,23 @@ impl Domain {
         Ok(domain)
     }
 
+    /// Narrows each cell's range by the cell at its place in `other`.
+    pub fn compare(&mut self, field: &Field, compared: Compared, other: &[Int]) -> Step {
+        let range = |value: &Int| match compared.sign {
+            1 => (self.min.max(value + compared.gap), self.max),
+            _ => (self.min, self.max.min(value - compared.gap)),
+        };
+        self.ranges = other.iter().map(range).collect();
+        let Some(cell) = self.ranges.iter().position(|(min, max)| min > max) else { return Ok(()) };
+        let message = format!("{}[{}] has no possible value", field.names[0], cell + 1);
+        Err(Halt::dead_end(field.spot, message))
+    }
+
+    /// The least and the greatest value of one cell.
+    pub fn range(&self, field: &Field, cell: usize) -> (Int, Int) {
+        self.ranges.get(cell).copied().unwrap_or((self.min, field.ceiling(cell, self.max)))
+    }
+
     pub fn pin(&self, cell: usize) -> Option<Int> {
         let on_diagonal = self.diagonal.filter(|_| cell.is_multiple_of(self.columns.0 + 1));
         on_diagonal.or_else(|| self.pins.iter().find(|pin| pin.0 == cell).map(|pin| pin.1))
@@ -132,5 +161,13 @@ impl Domain {
     pub fn nearest(&self, value: Int) -> Int {
         let value = value.min(self.max).max(self.min);
         value - ((value - self.min) & (self.step - 1))
+    }
+}
+
+/// The least and the greatest value with that parity, and the step between values.
+fn with_parity(least: Int, most: Int, parity: Option<Int>) -> (Int, Int, Int) {
+    match parity {
+        Some(parity) => (least + ((least ^ parity) & 1), most - ((most ^ parity) & 1), 2),
+        None => (least, most, 1),
     }
 }

@@ -128,10 +128,17 @@ impl Drawer {
                 cells.extend((0..count).map(|_| rng.pick(&bag) as Int));
             }
             Kind::Parent => {
-                let skeleton = self.style.skeleton;
-                cells.extend(
-                    (1..=count).map(|child| skeleton.parent(child, count + 1, rng) as Int + 1),
-                )
+                // Vertices are counted from 0, and the first `unlisted` have no cell.
+                let unlisted = usize::from(field.root().is_none());
+                let mut labels: Vec<_> = (0..unlisted + count).collect();
+                if field.pattern.is_some() {
+                    rng.shuffle(&mut labels[unlisted..]);
+                }
+                cells.resize(count, 0);
+                for child in 1..labels.len() {
+                    let parent = self.style.skeleton.parent(child, labels.len(), rng);
+                    cells[labels[child] - unlisted] = labels[parent] as Int + 1;
+                }
             }
             Kind::Integer
                 if let Some(ends) = self
@@ -156,8 +163,10 @@ impl Drawer {
         let Request { field, domain, .. } = *request;
         let rng = &mut self.style.rng;
         domain.fit(field, cells, rng);
-        let is_placed =
-            !domain.pins.is_empty() || domain.diagonal.is_some() || field.pattern.is_some();
+        let is_placed = !domain.pins.is_empty()
+            || domain.diagonal.is_some()
+            || field.pattern.is_some()
+            || field.compared.is_some();
         if field.sorted || field.kind == Kind::Parent || is_placed || field.space().is_some() {
             return;
         }
@@ -203,7 +212,10 @@ impl ValueSource for Drawer {
         Ok(columns)
     }
 
-    fn choose(&mut self, kinds: &[Line]) -> Step<usize> {
+    fn choose(&mut self, kinds: &[Line], only: Option<usize>) -> Step<usize> {
+        if let Some(kind) = only {
+            return Ok(kind);
+        }
         let rng = &mut self.style.rng;
         if self.style.is_skewed && self.kinds.is_empty() {
             self.kinds = skewed_bag(kinds.len(), rng);

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::{
     Int,
     domain::Domain,
+    graph::Components,
     rng::Rng,
-    syntax::{Field, Kind, Pattern},
+    syntax::{Field, Pattern},
 };
 
 impl Domain {
@@ -19,8 +20,8 @@ impl Domain {
             self.spread(cells);
         } else {
             for (index, cell) in cells.iter_mut().enumerate() {
-                let ceiling = if field.kind == Kind::Parent { index as Int + 1 } else { self.max };
-                *cell = self.nearest(ceiling.min(*cell));
+                let (min, max) = self.range(field, index);
+                *cell = self.nearest(max.min(*cell).max(min));
                 if self.except == Some(*cell) {
                     *cell += if *cell == self.max { -self.step } else { self.step };
                 }
@@ -45,6 +46,17 @@ impl Domain {
         if !self.quotas.is_empty() {
             self.meet_quotas(cells, rng);
         }
+        if let Some((min, max, step)) = self.lacking(cells) {
+            let cell = &mut cells[rng.below(cells.len())];
+            *cell = min + ((*cell).clamp(min, max) - min) / step * step;
+        }
+    }
+
+    /// The values of which there must be one, if there is none.
+    fn lacking(&self, cells: &[Int]) -> Option<(Int, Int, Int)> {
+        self.some.filter(|&(min, max, step)| {
+            !cells.iter().any(|cell| (min..=max).contains(cell) && (cell - min) % step == 0)
+        })
     }
 
     /// What is wrong with cells that are each valid alone, as the rest of a sentence about the field.
@@ -63,6 +75,10 @@ impl Domain {
         if let Some(allowed) = self.sum.and_then(|(min, max)| outside(sum_of(cells), min, max)) {
             return Some(format!("has a sum of {}, {allowed}", sum_of(cells)));
         }
+        if let Some((min, max, step)) = self.lacking(cells) {
+            let parity = if step == 1 { "" } else { ["even ", "odd "][(min & 1) as usize] };
+            return Some(format!("has no {parity}value in {min}..{max}"));
+        }
         let pattern = field.pattern?;
         let mut fitted = cells.to_vec();
         self.meet_pattern(field, &mut fitted);
@@ -77,6 +93,7 @@ impl Domain {
             ),
             Pattern::Balanced => format!("cannot be balanced, by character {}", cell + 1),
             Pattern::NoLeadingZero => "starts with a zero".to_owned(),
+            Pattern::Tree(_) => format!("has a cycle or a second root, by value {}", cell + 1),
         })
     }
 
@@ -125,6 +142,7 @@ impl Domain {
                 }
             }
             Some(Pattern::NoLeadingZero) if length > 1 => cells[0] = cells[0].max(1),
+            Some(Pattern::Tree(root)) => make_tree(cells, root.is_some()),
             _ => {}
         }
         // No line starts or ends with a space.
@@ -157,6 +175,19 @@ impl Domain {
                 counts.entry(old).and_modify(|count| *count -= 1);
                 counts.entry(cells[cell]).and_modify(|count| *count += 1);
             }
+        }
+    }
+}
+
+/// A vertex that closes a cycle, or is a second root, becomes a child of the root. With no root yet, it is the root.
+fn make_tree(parents: &mut [Int], lists_root: bool) {
+    let first = usize::from(!lists_root);
+    let mut root = if lists_root { parents.iter().position(|&it| it == 0) } else { Some(0) };
+    let mut parts = Components::new(first + parents.len());
+    for (vertex, parent) in (first..).zip(parents) {
+        if *parent == 0 || !parts.join((vertex, *parent as usize - 1)) {
+            let root = *root.get_or_insert(vertex);
+            *parent = if parts.join((vertex, root)) { root as Int + 1 } else { 0 };
         }
     }
 }

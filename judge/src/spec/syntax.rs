@@ -41,7 +41,7 @@ pub enum Part {
 }
 
 /// A repeated block, or the edges of a graph.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Repeat {
     pub spot: Spot,
     pub count: Expr,
@@ -50,6 +50,8 @@ pub struct Repeat {
     pub body: Vec<Item>,
     pub until: Option<Until>,
     pub is_inline: bool,
+    /// The kind that some round must have, where the body is a `one of`.
+    pub needed_kind: Option<usize>,
 }
 
 /// The end of a block whose count the input does not give.
@@ -93,6 +95,13 @@ pub struct Field {
     /// How it compares with itself in the earlier rounds of its block.
     pub across: Across,
     pub pattern: Option<Pattern>,
+    pub some: Option<Class>,
+    pub compared: Option<Compared>,
+    pub joints: Joints,
+    /// Zeros pad an integer to so many digits.
+    pub width: usize,
+    /// Holds the length of a string whose length is in a range.
+    pub length_slot: Option<Slot>,
     /// The value on a matrix's diagonal.
     pub diagonal: Option<Expr>,
     /// Vertices are kept as numbered from 1. This is added to them in the input.
@@ -121,6 +130,31 @@ pub struct Total {
     pub most: Expr,
 }
 
+/// What at least one value of an array is.
+#[derive(Clone, Debug)]
+pub struct Class {
+    pub min: Expr,
+    pub max: Expr,
+    pub parity: Option<Int>,
+}
+
+/// Each value less the one at its place in an earlier array, times `sign`, is at least `gap`.
+#[derive(Clone, Copy, Debug)]
+pub struct Compared {
+    pub other: FieldId,
+    pub sign: Int,
+    pub gap: Int,
+}
+
+/// The text that touches a value, as in `(1,2)`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Joints {
+    /// No space parts it from the field before.
+    pub is_joined: bool,
+    pub before: String,
+    pub after: Option<String>,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Across {
     pub unique: bool,
@@ -135,6 +169,9 @@ pub enum Pattern {
     Balanced,
     /// A whole number's digits.
     NoLeadingZero,
+    /// Parents in any order. Either the root's is spelt as this number and kept as 0, or the root
+    /// is the first vertex and has no cell.
+    Tree(Option<Int>),
 }
 
 #[derive(Clone, Debug)]
@@ -163,7 +200,7 @@ pub enum Kind {
     Character(Vec<u8>),
     /// One of these.
     Word(Vec<String>),
-    /// An array whose i-th value is at most i.
+    /// An array whose i-th value is at most i, unless it has [`Pattern::Tree`].
     Parent,
     /// The two ends of an edge.
     Edge,
@@ -235,6 +272,27 @@ impl Field {
         }
     }
 
+    /// The greatest value of one cell, where `max` is that of any.
+    pub fn ceiling(&self, cell: usize, max: Int) -> Int {
+        if self.kind == Kind::Parent && self.pattern.is_none() { cell as Int + 1 } else { max }
+    }
+
+    /// What stands for the parent of a tree's root.
+    pub fn root(&self) -> Option<Int> {
+        if let Some(Pattern::Tree(root)) = self.pattern { root } else { None }
+    }
+
+    /// Whether a value that has this many bytes so far may go on with `byte`.
+    pub fn may_continue(&self, length: usize, byte: u8) -> bool {
+        match &self.kind {
+            Kind::Character(_) if self.is_named() => length == 0,
+            Kind::Character(alphabet) => alphabet.contains(&byte),
+            Kind::Word(words) => words.iter().any(|word| word.as_bytes().contains(&byte)),
+            Kind::Real(_) if byte == b'.' => true,
+            _ => byte.is_ascii_digit() || byte == b'-' && length == 0,
+        }
+    }
+
     /// Appends a value as an input spells it.
     pub fn print(&self, value: Int, text: &mut Vec<u8>) {
         use std::io::Write;
@@ -246,6 +304,8 @@ impl Field {
                 let sign = if value < 0 { "-" } else { "" };
                 write!(text, "{sign}{}.{:02$}", size / one, size % one, decimals as usize)
             }
+            _ if let (0, Some(root)) = (value, self.root()) => write!(text, "{root}"),
+            _ if self.width > 0 => write!(text, "{value:00$}", self.width),
             _ => write!(text, "{}", value + self.shift),
         };
     }

@@ -84,10 +84,10 @@ impl ValueSource for Player<'_> {
         Ok(columns)
     }
 
-    fn choose(&mut self, kinds: &[Line]) -> Step<usize> {
+    fn choose(&mut self, kinds: &[Line], only: Option<usize>) -> Step<usize> {
         let kind =
             self.take(|piece| if let Piece::Kind(kind) = piece { Some(*kind) } else { None });
-        Ok(kind.unwrap_or(0).min(kinds.len() - 1))
+        Ok(only.or(kind).unwrap_or(0).min(kinds.len() - 1))
     }
 
     fn begin_graph(&mut self, _graph: Graph) {

@@ -9,7 +9,7 @@ use super::{
     Int,
     graph::{Edge, Graph},
     halt::{Halt, Step},
-    syntax::{Dimensions, Field, Kind, Line, Part, RepeatId, Syntax},
+    syntax::{Dimensions, Field, Joints, Kind, Line, Part, RepeatId, Syntax},
     tape::{Piece, Table, Tape},
     walk::{Request, ValueSource, WalkMode, walk},
 };
@@ -60,6 +60,8 @@ struct Reader<'a> {
     edge_keys: HashSet<Edge>,
 }
 
+const NO_JOINTS: &Joints = &Joints { is_joined: false, before: String::new(), after: None };
+
 fn invalid(message: String) -> Halt {
     Halt { spot: 0, message, is_dead_end: false }
 }
@@ -98,6 +100,13 @@ fn number(token: &[u8], decimals: usize) -> Option<Int> {
     if digits.len() == token.len() { Some(size) } else { (size > 0).then_some(-size) }
 }
 
+/// An integer that zeros pad to `width` digits.
+fn padded(token: &[u8], width: usize) -> Option<Int> {
+    let zeros = token.iter().take_while(|&&byte| byte == b'0').count().min(token.len() - 1);
+    let is_padded = token.len() == width || token.len() > width && zeros == 0;
+    number(&token[zeros..], 0).filter(|&value| is_padded && value >= 0)
+}
+
 impl<'a> Reader<'a> {
     fn peek(&self) -> &'a [u8] {
         let rest = &self.input[self.at..];
@@ -120,17 +129,32 @@ impl<'a> Reader<'a> {
         invalid(format!("expected {wanted}, found {found}"))
     }
 
-    fn token(&mut self, wanted: impl Fn() -> String) -> Step<&'a [u8]> {
-        if self.input.get(self.at) == Some(&b' ') && !self.is_line_start() {
-            self.at += 1;
+    fn token(&mut self, field: Option<&Field>, wanted: impl Fn() -> String) -> Step<&'a [u8]> {
+        let Joints { is_joined, before, after } = field.map_or(NO_JOINTS, |it| &it.joints);
+        if !is_joined && !self.is_line_start() {
+            self.text(" ").map_err(|_| self.unexpected(&wanted()))?;
         }
-        let token = self.peek();
+        self.text(before)?;
+        let mut token = self.peek();
+        if let (Some(field), Some(_)) = (field, after) {
+            let own = (0..token.len()).take_while(|&at| field.may_continue(at, token[at]));
+            token = &token[..own.count()];
+        }
         if token.is_empty() {
             return Err(self.unexpected(&wanted()));
         }
         self.blamed = self.at;
         self.at += token.len();
+        self.text(after.as_deref().unwrap_or_default())?;
         Ok(token)
+    }
+
+    fn text(&mut self, text: &str) -> Step {
+        if !text.is_empty() && !self.input[self.at..].starts_with(text.as_bytes()) {
+            return Err(self.unexpected(&quote(text.as_bytes())));
+        }
+        self.at += text.len();
+        Ok(())
     }
 
     fn note(&mut self, piece: impl FnOnce() -> Piece) {
@@ -149,7 +173,7 @@ impl<'a> Reader<'a> {
         if most == 0 || least == 0 && self.input.get(self.at) == Some(&b'\n') {
             return Ok(0);
         }
-        let mut token = self.token(name)?;
+        let mut token = self.token(Some(request.field), name)?;
         if request.field.space().is_some() {
             token = self.input[self.blamed..].lines().next().unwrap_or(token);
             self.at = self.blamed + token.len();
@@ -183,7 +207,13 @@ impl<'a> Reader<'a> {
                 words.iter().position(|word| token == word.as_bytes()).map(|place| place as Int)
             }
             Kind::Real(decimals) => number(token, *decimals as usize),
-            _ => number(token, 0).map(|value| value - field.shift),
+            _ if field.width > 0 => padded(token, field.width),
+            _ => number(token, 0).map(|value| match field.root() {
+                Some(root) if value == root => 0,
+                // Only the root's own number may be read as 0.
+                Some(_) if value == field.shift => -1,
+                _ => value - field.shift,
+            }),
         };
         let Some(value) = value else {
             let wanted = match &field.kind {
@@ -194,16 +224,16 @@ impl<'a> Reader<'a> {
                 &Kind::Real(most) => {
                     format!("a number with at most {}", count(most as _, "decimal"))
                 }
+                _ if field.width > 0 => format!("an integer padded to {} digits", field.width),
                 _ => "an integer with no plus sign or leading zeros".into(),
             };
             return wrong(format!("{}, expected {wanted}", quote(token)));
         };
-        let max = if field.kind == Kind::Parent { cell as Int + 1 } else { domain.max };
+        let (min, max) = domain.range(field, cell);
         let why = match (domain.pin(cell), cells.last()) {
             (Some(pinned), _) if value != pinned => format!("but must be {}", field.show(pinned)),
-            (None, _) if value < domain.min => {
-                format!("at least {} needed", field.show(domain.min))
-            }
+            (None, _) if value < min && field.root().is_some() => "which is no vertex".to_owned(),
+            (None, _) if value < min => format!("at least {} needed", field.show(min)),
             (None, _) if value > max => format!("at most {} allowed", field.show(max)),
             (None, _) if field.parity.is_some_and(|parity| value & 1 != parity) => {
                 format!("but must be {}", if value & 1 == 0 { "odd" } else { "even" })
@@ -262,7 +292,7 @@ impl ValueSource for Reader<'_> {
                 columns = self.string(request, row, cells)?;
             } else {
                 for _ in 0..columns {
-                    let token = self.token(|| label(request, cells.len()))?;
+                    let token = self.token(Some(field), || label(request, cells.len()))?;
                     self.cell(request, token, cells)?;
                 }
             }
@@ -288,7 +318,7 @@ impl ValueSource for Reader<'_> {
         Ok(columns)
     }
 
-    fn choose(&mut self, kinds: &[Line]) -> Step<usize> {
+    fn choose(&mut self, kinds: &[Line], only: Option<usize>) -> Step<usize> {
         let words = kinds.iter().filter_map(|line| match &line[0] {
             Part::Word(word) => Some(word.as_bytes()),
             _ => None,
@@ -297,13 +327,18 @@ impl ValueSource for Reader<'_> {
         let Some(kind) = words.clone().position(|word| word == token) else {
             return Err(self.unexpected(&words.map(quote).collect::<Vec<_>>().join(" or ")));
         };
+        if let Some(needed) = only.filter(|&only| only != kind).and_then(|it| words.clone().nth(it))
+        {
+            self.blamed = self.at;
+            return Err(invalid(format!("no round of the block starts with {}", quote(needed))));
+        }
         self.note(|| Piece::Kind(kind));
         Ok(kind)
     }
 
     fn word(&mut self, word: &str) -> Step {
         let wanted = || quote(word.as_bytes());
-        match self.token(wanted)? {
+        match self.token(None, wanted)? {
             token if token == word.as_bytes() => Ok(()),
             token => Err(invalid(format!("expected {}, found {}", wanted(), quote(token)))),
         }

@@ -3,6 +3,8 @@
 //! Values that were made up can lead to a dead end, as `l = N` does in `l: 1..N, r: l+1..N`. The
 //! walk then takes back the innermost round of a block and asks again, with a growing `nudge`.
 
+use std::collections::BTreeMap;
+
 use super::{
     Int,
     column::Column,
@@ -10,7 +12,7 @@ use super::{
     graph::Graph,
     halt::{Halt, MOST_VALUES, Step, evaluate},
     syntax::{
-        Dimensions, Field, Item, Line, Part, Repeat, RepeatId, Spot, Syntax, Total, Until,
+        Dimensions, Field, FieldId, Item, Line, Part, Repeat, RepeatId, Spot, Syntax, Total, Until,
         fields_of,
     },
 };
@@ -52,7 +54,7 @@ pub trait ValueSource {
     /// Fills the empty `cells`, and returns the number of columns.
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize>;
 
-    fn choose(&mut self, kinds: &[Line]) -> Step<usize>;
+    fn choose(&mut self, kinds: &[Line], only: Option<usize>) -> Step<usize>;
 
     fn word(&mut self, _word: &str) -> Step {
         Ok(())
@@ -83,6 +85,7 @@ pub trait ValueSource {
 /// Returns the text of the input, in the modes that print.
 pub fn walk(syntax: &Syntax, source: &mut impl ValueSource, mode: WalkMode) -> Step<Vec<u8>> {
     let has_totals = syntax.fields.iter().any(|field| field.total.is_some());
+    let compared = syntax.fields.iter().filter_map(|field| field.compared);
     let mut walk = Walk {
         syntax,
         source,
@@ -90,13 +93,15 @@ pub fn walk(syntax: &Syntax, source: &mut impl ValueSource, mode: WalkMode) -> S
         values: vec![0; syntax.slots],
         totals: vec![0; if has_totals { syntax.fields.len() } else { 0 }],
         columns: syntax.fields.iter().map(|_| Column::default()).collect(),
+        arrays: compared.map(|it| (it.other, Vec::new())).collect(),
+        kind: 0,
         cells: Vec::new(),
         text: Vec::new(),
         size: 0,
         wasted: 0,
         patience: PATIENCE,
     };
-    walk.round(&syntax.items, Nesting { later: 0, rounds_left: 0, weight: 1, nudge: 0 }, None)?;
+    walk.round(&syntax.items, Nesting { weight: 1, ..Nesting::default() }, None)?;
     Ok(walk.text)
 }
 
@@ -107,6 +112,10 @@ struct Walk<'a, S> {
     values: Vec<Int>,
     totals: Vec<Int>,
     columns: Vec<Column>,
+    /// The latest values of the arrays that others are compared with.
+    arrays: BTreeMap<FieldId, Vec<Int>>,
+    /// The kind that the latest `one of` had.
+    kind: usize,
     cells: Vec<Int>,
     text: Vec<u8>,
     size: Int,
@@ -115,13 +124,15 @@ struct Walk<'a, S> {
     patience: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Nesting {
     later: Int,
     rounds_left: Int,
     /// How many rounds this one stands for.
     weight: Int,
     nudge: u32,
+    /// The kind that this round must have, being the last chance of it.
+    kind: Option<usize>,
 }
 
 impl<S: ValueSource> Walk<'_, S> {
@@ -161,8 +172,8 @@ impl<S: ValueSource> Walk<'_, S> {
             }
             Item::Line(line) => self.line(line, place),
             Item::OneOf(kinds) => {
-                let kind = self.source.choose(kinds)?;
-                self.line(&kinds[kind], place)
+                self.kind = self.source.choose(kinds, place.kind)?;
+                self.line(&kinds[self.kind], place)
             }
             Item::Repeat(id) => self.repeat(*id, place),
         })?;
@@ -192,7 +203,10 @@ impl<S: ValueSource> Walk<'_, S> {
         let Some(sentinel) = repeat.until.as_ref().and_then(|it| it.sentinel.as_deref()) else {
             return Ok(());
         };
-        self.line(&sentinel.split(' ').map(|word| Part::Word(word.to_owned())).collect(), place)
+        self.line(
+            &sentinel.split_whitespace().map(|word| Part::Word(word.to_owned())).collect(),
+            place,
+        )
     }
 
     fn rounds(&mut self, id: RepeatId, place: Nesting) -> Step {
@@ -203,7 +217,7 @@ impl<S: ValueSource> Walk<'_, S> {
             let vertices = evaluate(vertices, &self.values, repeat.spot)?;
             self.check_size(vertices.max(count), repeat.spot)?;
             self.source.begin_graph(Graph::new(vertices, count, *rules).map_err(dead_end)?);
-        } else if count < 0 {
+        } else if count < Int::from(repeat.needed_kind.is_some()) {
             return Err(dead_end(format!("a block would be repeated {count} times")));
         }
         self.check_size(count.saturating_mul(place.weight), repeat.spot)?;
@@ -212,14 +226,14 @@ impl<S: ValueSource> Walk<'_, S> {
             WalkMode::Rehearse(_) => (count.max(1), place.weight * count),
             _ => (1, 1),
         };
-        (first..=count).try_for_each(|round| {
+        let mut missing = repeat.needed_kind;
+        for round in first..=count {
             let later = (place.later * count + count - round).min(MOST_VALUES);
-            self.numbered_round(
-                id,
-                round,
-                Nesting { later, rounds_left: count - round, weight, ..place },
-            )
-        })
+            let (rounds_left, kind) = (count - round, missing.filter(|_| round == count));
+            self.numbered_round(id, round, Nesting { later, rounds_left, weight, kind, ..place })?;
+            missing.take_if(|kind| *kind == self.kind);
+        }
+        Ok(())
     }
 
     fn read_rounds(&mut self, id: RepeatId, until: &Until, place: Nesting) -> Step {
@@ -309,9 +323,13 @@ impl<S: ValueSource> Walk<'_, S> {
     fn field(
         &mut self,
         field: &Field,
-        Nesting { later, rounds_left, weight, nudge }: Nesting,
+        Nesting { later, rounds_left, weight, nudge, .. }: Nesting,
     ) -> Step {
-        let domain = &Domain::of(field, &self.values, self.columns[field.id].last())?;
+        let mut domain = Domain::of(field, &self.values, self.columns[field.id].last())?;
+        if let Some(compared) = field.compared {
+            domain.compare(field, compared, &self.arrays[&compared.other])?;
+        }
+        let domain = &domain;
         let size = |columns: usize| domain.rows as Int * columns.max(1) as Int * weight;
         self.check_size(size(domain.columns.0), field.spot)?;
         let owner = &self.syntax.fields[field.adds_to.unwrap_or(field.id)];
@@ -332,6 +350,12 @@ impl<S: ValueSource> Walk<'_, S> {
         self.size += size(columns);
         for (slot, value) in field.slots().zip(&self.cells) {
             self.values[slot] = *value + field.shift;
+        }
+        if let Some(slot) = field.length_slot {
+            self.values[slot] = columns as Int;
+        }
+        if let Some(array) = self.arrays.get_mut(&field.id) {
+            array.clone_from(&self.cells);
         }
         if let (Some(total), Some(Total { of, .. })) = (total, &field.total) {
             let amount = match of {
@@ -366,10 +390,14 @@ impl<S: ValueSource> Walk<'_, S> {
         for row in 0..rows {
             for (column, &value) in self.cells[row * columns..][..columns].iter().enumerate() {
                 if column == 0 || !field.is_text() {
-                    separate(&mut self.text);
+                    if !field.joints.is_joined {
+                        separate(&mut self.text);
+                    }
+                    self.text.extend(field.joints.before.bytes());
                 }
                 field.print(value, &mut self.text);
             }
+            self.text.extend(field.joints.after.iter().flat_map(|it| it.bytes()));
             if let Dimensions::Matrix(..) = field.layout {
                 self.text.push(b'\n');
             }

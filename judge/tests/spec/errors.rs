@@ -84,6 +84,27 @@ repeat 2:/ N: 1..9 total <= 10 | 9/1/
   9/2/ => 2, column 1: the total of N is 11, at most 10 allowed
 one of:/ "push", x: 1..9/ "pop" | pop/
   top/ => 1, column 1: expected "push" or "pop", found "top"
+h: 00..23 ":" m: 00..59, "(" c: "ab" "" x: -9..9 ")" | 00:59 (a-9)/
+  0:59 (a1)/   => 1, column 1: h is "0", expected an integer padded to 2 digits
+  00:059 (a1)/ => 1, column 4: m is "059", expected an integer padded to 2 digits
+  00 59 (a1)/  => 1, column 3: expected ":", found an extra space
+  00: 59 (a1)/ => 1, column 4: expected m, found an extra space
+  00:59 a1)/   => 1, column 7: expected "(", found "a1)"
+  00:59 (a1/   => 1, column 10: expected ")", found the end of the line
+x: 1..9 ")", y: 1..9 | 1) 2/
+  1)2/ => 1, column 3: expected y, found "2"
+p[3]: parents root -1/q[2]: parents unordered | 3 -1 2/3 1/
+  2 3 1/    => 1, column 1: p has a cycle or a second root, by value 3
+  -1 -1 1/  => 1, column 1: p has a cycle or a second root, by value 2
+  0 1 1/    => 1, column 1: p[1] is 0, which is no vertex
+  -1 1 1/3 2/ => 2, column 1: q has a cycle or a second root, by value 2
+a[2]: 1..9 with some even/b[2]: 1..9 > a | 1 8/2 9/
+  1 9/     => 1, column 1: a has no even value in 2..8
+  1 8/2 8/ => 2, column 3: b[2] is 8, at least 9 needed
+repeat 2 with some 2:/ one of:/  1/  2 | 2/1/
+  1/1/ => 2, column 1: no round of the block starts with "2"
+repeat until "":/ s[1..3]: "!-~", t[|s|]: "a" | "~ aa//
+  ab a// => 1, column 5: t has 1 character, expected 2
 "#;
 
 const SPECS: &str = r#"
@@ -101,6 +122,11 @@ N: 1..5/  M: 1..5      => 2, column 3: this line is not indented like the others
 repeat 3:/N: 1..5      => 1, column 10: expected indented lines
 one of:/ x: 1..5       => 2, column 2: each kind starts with its own number or word
 N: 1..5, a[N][N]: 1..5 => 1, column 10: a matrix needs a line of its own
+a: 1..9 "" b: 1..9     => 1, column 9: this text does not show where the value
+a[2]: 1..9 ":" b: 1..9 => 1, column 1: only one value, or a string
+a[2]: 1..9/b[3]: 1..9 > a => 2, column 12: an array of integers is compared
+p[2]: parents root 0 from 0 => 1, column 22: the root's parent must be less
+repeat 2 with some 3:/ x: 1..9 => 1, column 10: this needs a counted block
 N: 1..1e37             => 1, column 7: a number is at most 10^36
 N: 1..9^9^9            => 1, column 1: no input fits the spec: the arithmetic
 N: 2..2 odd            => 1, column 1: no input fits the spec: N has no possible value in 2..2

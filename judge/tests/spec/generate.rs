@@ -107,7 +107,8 @@ fn mangled_specs_and_inputs_never_panic() {
     };
     let scraps = "N|M|0|1|2|-1|-|..|,|:|[N]|[|]|(|)|^|*|/0|10^36|1e-18|0.5|\"|\n|\n  | |=|#|가|\u{A0}|\
         \x1b| odd| even| sorted| distinct| total <= 9| with 2 \"C\"|repeat N:\n |one of:\n |tree(N)|min(|\
-         unique| descending| except 1| sum <= 9| sum = N| symmetric| balanced| from 0| until end| until \"0\"|digits";
+         unique| descending| except 1| sum <= 9| sum = N| symmetric| balanced| from 0| until end| until \"0\"|digits|\
+         00|\":\"|\"\"| root 0| unordered| with some 1| >= a";
     let scraps: Vec<&str> = scraps.split('|').collect();
     let mut rng = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
     let mut mangle = |text: &str| {

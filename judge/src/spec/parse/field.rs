@@ -10,8 +10,8 @@ use super::{rule::rule, tokens::*};
 use crate::{
     spec::{
         Int,
-        expr::{Expr, Operator, Slot},
-        syntax::{Dimensions, Field, GraphRules, Kind, Pattern, Pin},
+        expr::{Expr, Operator},
+        syntax::{Dimensions, Field, GraphRules, Kind, Pattern, Pin, Syntax},
     },
     text::visible,
 };
@@ -31,8 +31,7 @@ pub struct Described {
     pub times: Option<Expr>,
 }
 
-/// `slot` is the one that its first name will get.
-pub fn field(input: &mut &str, names: &Names, slot: Slot) -> Parsed<Described> {
+pub fn field(input: &mut &str, names: &Names, earlier: &Syntax) -> Parsed<Described> {
     let start = *input;
     let own: Vec<&str> = repeat(0.., name).parse_next(input)?;
     require(!own.is_empty(), input, "expected a name and its range, such as `N: 1..100`")?;
@@ -51,8 +50,8 @@ pub fn field(input: &mut &str, names: &Names, slot: Slot) -> Parsed<Described> {
     values(input, names, &mut field)?;
     let is_free = matches!(field.layout, Dimensions::FreeRow(..));
     require(!is_free || field.is_text(), start, "only a string's length can be a range")?;
-    while !is_end(input) && !input.starts_with(',') {
-        rule(input, names, slot, &mut field)?;
+    while !is_end(input) && !input.starts_with([',', '"']) {
+        rule(input, names, earlier, &mut field)?;
     }
     let takes_line =
         field.space().is_some() && (!field.is_text() || times.is_some() || !is_end(input));
@@ -156,13 +155,17 @@ fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
         field.kind = if is_permutation { Kind::Integer } else { Kind::Parent };
         return Ok(());
     }
+    let digits = start.bytes().take_while(u8::is_ascii_digit).count();
     let min = bound(input, names)?;
+    let is_padded = digits > 1 && start.starts_with('0');
     require(symbol(input, ".."), input, "expected `..` and the greatest value")?;
     let max = bound(input, names)?;
     let decimals = min.1.max(max.1);
     (field.min, field.max) = (scale(min, decimals), scale(max, decimals));
     if decimals > 0 {
         field.kind = Kind::Real(decimals);
+    } else if is_padded && matches!(field.min, Expr::Number(0..)) {
+        field.width = digits;
     }
     let is_empty = matches!((&field.min, &field.max), (Expr::Number(a), Expr::Number(b)) if a > b);
     require(!is_empty, start, "this range is empty: the least value comes first")
@@ -211,6 +214,10 @@ fn alphabet(characters: &str, at: &str) -> Parsed<Vec<u8>> {
                 alphabet.extend(from..=to);
                 &rest[3..]
             }
+            [b'!', b'-', b'~', ..] => {
+                alphabet.extend(b'!'..=b'~');
+                &rest[3..]
+            }
             _ => {
                 alphabet.push(rest[0]);
                 &rest[1..]
@@ -252,6 +259,8 @@ pub fn pin(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
     let can_pin =
         !(field.distinct || field.sorted || field.kind == Kind::Parent || field.across.unique)
             && field.sum.is_none()
+            && field.some.is_none()
+            && field.compared.is_none()
             && matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
     require(can_pin, start, "only a plain array, string or grid of set size has cells to pin")?;
     let index = || delimited(('[', space0), name, (']', space0));

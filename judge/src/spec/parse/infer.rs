@@ -53,6 +53,7 @@ fn role(syntax: &Syntax, id: usize) -> (bool, bool) {
         is_used |= [&later.min, &later.max].into_iter().chain(&later.except).any(uses)
             || later.total.iter().any(|total| uses(&total.most) || total.of.iter().any(uses))
             || later.sum.iter().any(|sum| uses(&sum.1))
+            || later.some.iter().any(|class| uses(&class.min) || uses(&class.max))
             || later.quotas.iter().any(|quota| uses(&quota.min) || uses(&quota.max))
             || later.pins.iter().flat_map(|pin| &pin.indexes).any(uses);
     }

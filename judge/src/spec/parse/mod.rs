@@ -3,6 +3,7 @@
 mod bound;
 mod field;
 mod infer;
+mod joints;
 mod rule;
 mod tokens;
 
@@ -14,12 +15,13 @@ use winnow::{Parser as _, combinator::opt};
 pub use self::bound::Bound;
 use self::{
     field::{Described, Edges},
+    joints::{is_part_end, joints},
     tokens::*,
 };
 use super::{
     expr::{Expr, Slot},
     halt::MOST_VALUES,
-    syntax::{Dimensions, Field, Item, Kind, Line, Part, Repeat, Spot, Syntax, Until},
+    syntax::{Dimensions, Field, Item, Joints, Kind, Line, Part, Repeat, Spot, Syntax, Until},
 };
 use crate::text::visible;
 
@@ -160,18 +162,30 @@ impl<'a> Parser<'a> {
             self.syntax.slots += 1;
             self.declare(name(input)?, counter, start)?;
         }
+        let (start, end) = (*input, self.end);
+        let needed = match keyword(input, "with") && keyword(input, "some") {
+            true => opt(word).parse_next(input)?,
+            false => None,
+        };
+        require(
+            needed.is_some() || *input == start,
+            start,
+            "expected a kind, as in `with some 2`",
+        )?;
         finish_header(input)?;
         let body = self.block(Some(indent), depth + 1)?;
         self.names.truncate(scope);
-        Ok(self.add_repeat(Repeat {
-            spot,
-            count,
-            counter,
-            graph: None,
-            body,
-            until,
-            is_inline: false,
-        }))
+        let is_needed = |line: &Line| matches!(&line[0], Part::Word(it) if Some(&**it) == needed);
+        let needed_kind = match (&body[..], &until) {
+            ([Item::OneOf(kinds)], None) => kinds.iter().position(is_needed),
+            _ => None,
+        };
+        if needed.is_some() && needed_kind.is_none() {
+            self.end = end;
+            return refuse(start, "this needs a counted block of just a `one of` with that kind");
+        }
+        let repeat = Repeat { spot, count, counter, body, until, needed_kind, ..Repeat::default() };
+        Ok(self.add_repeat(repeat))
     }
 
     /// `N`, or `1..100 until "0 0"`, or `until end`.
@@ -190,7 +204,7 @@ impl<'a> Parser<'a> {
         let sentinel = opt(quoted)
             .parse_next(input)?
             .map(|it| it.split_whitespace().collect::<Vec<_>>().join(" "));
-        let is_end = sentinel.as_ref().map_or_else(|| keyword(input, "end"), |it| !it.is_empty());
+        let is_end = sentinel.is_some() || keyword(input, "end");
         require(is_end, input, "expected the last line in quotes, or `end`")?;
         let (id, slot) = (self.syntax.fields.len(), self.syntax.slots);
         let names = vec!["rounds".to_owned()];
@@ -249,14 +263,20 @@ impl<'a> Parser<'a> {
 
     fn line(&mut self, input: &mut &str) -> Parsed<Item> {
         let (spot, scope) = (self.end - input.len(), self.names.len());
-        let (mut line, mut graph) = (Line::new(), None);
+        let (mut line, mut graph, mut is_joined) = (Line::new(), None, false);
         loop {
             let start = *input;
-            if let Some(words) = opt(word).parse_next(input)? {
+            let words = if is_joined { None } else { opt(word).parse_next(input)? };
+            if let Some(words) = words.filter(|_| is_part_end(input) || !start.starts_with('"')) {
                 line.extend(words.split_whitespace().map(|it| Part::Word(it.into())));
             } else {
-                let Described { field, edges, times } =
-                    field::field(input, &self.names, self.syntax.slots)?;
+                let Described { mut field, edges, times } =
+                    field::field(input, &self.names, &self.syntax)?;
+                let before = words.unwrap_or_default().to_owned();
+                joints(input, &mut field, Joints { is_joined, before, after: None }, start)?;
+                is_joined = field.joints.after.is_some() && !is_part_end(input);
+                let is_single = times.is_none() || field.joints == Joints::default();
+                require(is_single, start, "several strings cannot join with text")?;
                 let is_alone = line.is_empty() && is_end(input);
                 let is_matrix = matches!(field.layout, Dimensions::Matrix(..));
                 require(is_alone || !is_matrix, start, "a matrix needs a line of its own")?;
@@ -268,11 +288,9 @@ impl<'a> Parser<'a> {
                     self.add_repeat(Repeat {
                         spot,
                         count,
-                        counter: None,
-                        graph: None,
                         body,
-                        until: None,
                         is_inline: true,
+                        ..Repeat::default()
                     });
                     parts = vec![Part::Repeat(self.syntax.repeats.len() - 1)];
                 }
@@ -283,20 +301,14 @@ impl<'a> Parser<'a> {
             }
             let is_grouped = input.starts_with(",000");
             require(!is_grouped, input, "write numbers without commas, as in 100000 or 10^5")?;
-            expect(input, ",")?;
+            if !is_joined {
+                expect(input, ",")?;
+            }
         }
         let Some(Edges { vertices, count, rules }) = graph else { return Ok(Item::Line(line)) };
         self.names.truncate(scope);
         let (graph, body) = (Some((vertices, rules)), vec![Item::Line(line)]);
-        Ok(self.add_repeat(Repeat {
-            spot,
-            count,
-            counter: None,
-            graph,
-            body,
-            until: None,
-            is_inline: false,
-        }))
+        Ok(self.add_repeat(Repeat { spot, count, graph, body, ..Repeat::default() }))
     }
 
     /// Names that no rule ties together, as in `N M: 1..9`, become a field each.
@@ -320,6 +332,11 @@ impl<'a> Parser<'a> {
             let mut slots = field.slots().filter(|_| is_integer);
             for name in names {
                 self.declare(name, slots.next(), at)?;
+            }
+            if let Dimensions::FreeRow(..) = field.layout {
+                field.length_slot = Some(self.syntax.slots);
+                self.syntax.slots += 1;
+                self.declare(&format!("|{}|", names[0]), field.length_slot, at)?;
             }
             self.syntax.fields.push(field);
             line.push(Part::Field(id));

@@ -9,13 +9,13 @@ use super::{
 use crate::{
     spec::{
         Int,
-        expr::{Expr, Slot},
-        syntax::{Dimensions, Field, Kind, Pattern, Quota, Total},
+        expr::Expr,
+        syntax::{Class, Compared, Dimensions, Field, Kind, Pattern, Quota, Syntax, Total},
     },
     text::{nearest, visible},
 };
 
-const RULES: [&str; 13] = [
+const RULES: [&str; 15] = [
     "odd",
     "even",
     "distinct",
@@ -29,17 +29,20 @@ const RULES: [&str; 13] = [
     "symmetric",
     "balanced",
     "from",
+    "unordered",
+    "root",
 ];
 
-/// `slot` is the one that the field's first name will get.
-pub fn rule(input: &mut &str, names: &Names, slot: Slot, field: &mut Field) -> Parsed<()> {
+pub fn rule(input: &mut &str, names: &Names, earlier: &Syntax, field: &mut Field) -> Parsed<()> {
     let start = *input;
     let needs = |holds, message| require(holds, start, message);
     let is_integer = field.kind == Kind::Integer;
     let is_free = matches!(field.layout, Dimensions::FreeRow(..));
     let is_single = field.is_named() && field.names.len() == 1;
     let word = opt(name).parse_next(input)?;
-    needs(field.kind != Kind::Parent || word == Some("from"), "`parents` takes no further rules")?;
+    let is_parent = field.kind == Kind::Parent;
+    let suits_parents = matches!(word, Some("from" | "unordered" | "root"));
+    needs(!is_parent || suits_parents, "`parents` takes only `from`, `unordered` and `root`")?;
     match word {
         Some(word @ ("odd" | "even")) => {
             needs(is_integer, "only integers are odd or even")?;
@@ -72,11 +75,21 @@ pub fn rule(input: &mut &str, names: &Names, slot: Slot, field: &mut Field) -> P
                 is_free || is_integer && field.is_named(),
                 "only single integers and `s[1..N]` strings have a total; an array has a `sum`",
             )?;
-            let own = [(field.names[0].clone(), Some(slot))];
+            let own = [(field.names[0].clone(), Some(earlier.slots))];
             let is_plain = input.starts_with('<') || !is_single;
             let of = (!is_plain).then(|| expr(input, &[names, &own].concat())).transpose()?;
             expect(input, "<=")?;
             field.total = Some(Total { of, most: expr(input, names)? });
+        }
+        Some("with") if names.iter().all(|it| it.0 != "some") && keyword(input, "some") => {
+            needs(is_integer && !field.is_named(), "this needs an array of integers")?;
+            needs(field.some.is_none(), "say `with some` once")?;
+            let parity = ["even", "odd"].iter().position(|word| keyword(input, word));
+            let (min, max) = match parity {
+                Some(_) => (field.min.clone(), field.max.clone()),
+                None => span(input, names)?,
+            };
+            field.some = Some(Class { min, max, parity: parity.map(|it| it as Int) });
         }
         Some("with") => quota(input, names, field, start)?,
         Some("symmetric") => {
@@ -93,21 +106,56 @@ pub fn rule(input: &mut &str, names: &Names, slot: Slot, field: &mut Field) -> P
             field.pattern = Some(Pattern::Balanced);
         }
         Some("from") => {
-            let is_numbered = field.kind == Kind::Parent
-                || is_integer && field.distinct && field.parity.is_none();
+            let is_plain = is_integer && field.parity.is_none() && field.width == 0;
             needs(
-                is_numbered && field.min == Expr::Number(1),
+                is_parent || is_plain && field.distinct && field.min == Expr::Number(1),
                 "this is for `permutation`, `parents`, trees and graphs",
             )?;
             first_number(input, field)?;
         }
+        Some(word @ ("unordered" | "root")) => {
+            needs(is_parent && field.pattern.is_none(), "this goes once after `parents`")?;
+            let root = match (word == "root").then(|| expr(input, &[])).transpose()? {
+                Some(Expr::Number(root)) => Some(root),
+                _ => None,
+            };
+            match root {
+                Some(_) => field.min = Expr::Number(0),
+                None => field.max = field.max.clone().plus(1),
+            }
+            field.pattern = Some(Pattern::Tree(root));
+        }
+        None if input.starts_with(['<', '>']) => compared(input, names, earlier, field)?,
         Some(word) => {
             let (guess, word) = (nearest(word, RULES).unwrap_or_default(), visible(word));
             return refuse(start, format!("`{word}` is no rule; did you mean `{guess}` or `,`?"));
         }
         None => return refuse(start, "expected `,`, a rule such as `odd`, or the end of the line"),
     }
+    let is_vertex = field.root().is_some_and(|root| root > field.shift);
+    needs(!is_vertex, "the root's parent must be less than every vertex, as -1 is")?;
     require_compatible(field, start)
+}
+
+/// `>= a`, with any of the four signs.
+fn compared(input: &mut &str, names: &Names, earlier: &Syntax, field: &mut Field) -> Parsed<()> {
+    let start = *input;
+    let sign = if symbol(input, ">") { 1 } else { -Int::from(symbol(input, "<")) };
+    let gap = Int::from(!symbol(input, "="));
+    let name = opt(name).parse_next(input)?.filter(|name| names.iter().any(|it| it.0 == *name));
+    let other = name.and_then(|name| earlier.fields.iter().rfind(|it| it.names == [name]));
+    let is_plain = |it: &Field| it.kind == Kind::Integer && it.shift == 0 && !it.is_named();
+    let is_alike = |it: &&Field| is_plain(it) && it.dimensions() == field.dimensions();
+    let Some(other) =
+        other.filter(is_alike).filter(|_| is_plain(field) && field.compared.is_none())
+    else {
+        return refuse(
+            start,
+            "an array of integers is compared with one earlier array of its size",
+        );
+    };
+    field.compared = Some(Compared { other: other.id, sign, gap });
+    Ok(())
 }
 
 fn quota(input: &mut &str, names: &Names, field: &mut Field, at: &str) -> Parsed<()> {
@@ -142,7 +190,11 @@ fn require_compatible(field: &Field, at: &str) -> Parsed<()> {
     let (has_quota, has_sum, has_pattern) =
         (!field.quotas.is_empty(), field.sum.is_some(), field.pattern.is_some());
     let (is_ordered, has_exception) = (field.distinct || field.sorted, field.except.is_some());
+    let is_bent = has_quota || has_sum || has_pattern || is_ordered || has_exception;
+    let (has_class, is_compared) = (field.some.is_some(), field.compared.is_some());
     let clashes = [
+        (has_class || is_compared) && (is_bent || field.parity.is_some()),
+        has_class && is_compared,
         (has_quota || field.total.is_some()) && is_ordered,
         has_quota && (has_sum || has_exception || field.parity.is_some()),
         has_sum && (field.distinct || has_exception || field.parity.is_some()),

@@ -167,7 +167,8 @@ fn operand(input: &mut &str, names: &Names) -> Parsed<Expr> {
         let inner = expr(input, names)?;
         return expect(input, ")").map(|()| inner);
     }
-    let word = match alt((number.map(Ok), name.map(Err))).parse_next(input)? {
+    let length = terminated(('|', name, '|').take(), space0);
+    let word = match alt((number.map(Ok), name.map(Err), length.map(Err))).parse_next(input)? {
         Ok((digits, 0)) => return Ok(Expr::Number(digits)),
         Ok(_) => return refuse(start, "expected a whole number"),
         Err(word) => word,

@@ -161,7 +161,9 @@ impl Size {
 
 fn cut_table(table: &mut Table, field: &Field, cuts: (Cut, Cut), has_size: impl Fn(&Expr) -> bool) {
     let (rows, columns) = match &field.layout {
-        Dimensions::Row(length) if field.kind == Kind::Parent && has_size(length) => {
+        Dimensions::Row(length)
+            if field.kind == Kind::Parent && field.root().is_none() && has_size(length) =>
+        {
             // The value at position i belongs to vertex i + 2.
             for parent in table.cells.iter_mut().filter(|parent| **parent > 1) {
                 *parent = cuts.0.renumber(*parent as usize - 1) as Int + 1;

@@ -15,7 +15,7 @@ repeat Q:
     1, i: 1..N, x: -10^9..10^9
     2, l r: 1..N sorted";
 
-pub const ALL: [(&str, &str); 33] = [
+pub const ALL: [(&str, &str); 39] = [
     ("tornado", TORNADO),
     ("snail", SNAIL),
     ("daramg", DARAMG),
@@ -59,4 +59,14 @@ pub const ALL: [(&str, &str); 33] = [
     ("distances", "N: 1..30\nd[N][N]: 1..99 symmetric\nd[i][i] = 0"),
     ("brackets", "N: 2..200 even\ns[N]: \"()\" balanced\nt[1..99]: \"[]\" balanced"),
     ("pairs", "N: 2..9, M: 1..99\nrepeat M:\n  u v: 1..N sorted distinct unique"),
+    (
+        "clock",
+        "N: 1..99\nrepeat N:\n  h: 00..23 \":\" m: 00..59, c: \"a-h\" \"\" r: 1..8, \
+         \"(\" x: -9..9 \", \" s[1..3]: \"a-z\" \")\"",
+    ),
+    ("any parents", "N: 1..99\np[N]: parents root -1\nq[N-1]: parents unordered from 0"),
+    ("some", "N: 1..99\na[N]: 1..99 with some even\nb[N]: -99..9 with some 1..9"),
+    ("compared", "N: 1..99\na[N]: 1..98\nb[N]: 1..99 > a\nc[N]: 0..50 <= b"),
+    ("some query", "Q: 1..99\nrepeat Q with some 2:\n  one of:\n    1, x: 1..9\n    2"),
+    ("lengths", "repeat 1..9 until \"\":\n  s[1..20]: \"!-~\", t[|s|]: \"ab\", i: 1..|s|"),
 ];
