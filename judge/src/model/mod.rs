@@ -1,10 +1,12 @@
 //! The vocabulary that every layer shares: limits, verdicts and results. No I/O happens here.
 
+mod hole;
 mod label;
 mod limits;
 mod results;
 mod verdict;
 
+pub use hole::{Change, Hole, HoleKind};
 pub use label::{Label, Rule, Scope};
 pub use limits::{Bytes, Limits, format_duration, parse_duration};
 pub use results::{

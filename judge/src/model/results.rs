@@ -1,4 +1,4 @@
-//! The results of `run` and `verify`. Serialised, this is the JSON that users keep, so a field may
+//! The results of `run`, `verify` and `harden`. Serialised, this is the JSON that users keep, so a field may
 //! be added (with a default) but never renamed. `docs/reports.md` describes it.
 //!
 //! Bytes from programs and files enter these strings through `text::visible`.
@@ -7,7 +7,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::Verdict;
+use super::{Hole, Verdict};
 
 pub const RESULTS_VERSION: u32 = 1;
 
@@ -29,6 +29,7 @@ pub enum Mode {
     #[default]
     Run,
     Verify,
+    Harden,
 }
 
 /// Which part of a partitioned run this is. Shard M holds items M-1, M-1+N, M-1+2N, ... of the whole
@@ -88,6 +89,8 @@ pub struct ProblemResult {
     pub path: String,
     pub cases: usize,
     pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub holes: Vec<Hole>,
 }
 
 /// The outcome of one check on a problem, such as "inputs" or "checker".

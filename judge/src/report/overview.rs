@@ -136,6 +136,7 @@ pub fn total(results: &Results) -> Line {
     let mut parts = vec![match results.command {
         Mode::Run => format!("{good} of {judged} accepted"),
         Mode::Verify => format!("{good} of {judged} as labelled"),
+        Mode::Harden => count(results.problems.iter().map(|it| it.holes.len()).sum(), "hole"),
     }];
     let checks = |severity| {
         let findings = results.problems.iter().flat_map(|problem| &problem.findings);

@@ -200,7 +200,7 @@ impl ValueSource for Measurer<'_> {
         Ok(table.columns)
     }
 
-    fn choose(&mut self, _kinds: &[Line]) -> Step<usize> {
+    fn choose(&mut self, _kinds: &[Line], _only: Option<usize>) -> Step<usize> {
         Ok(self
             .rest
             .find_map(|it| if let Piece::Kind(kind) = it { Some(*kind) } else { None })

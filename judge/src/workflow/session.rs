@@ -183,7 +183,7 @@ fn findings(
             findings.push(Finding::new("build", Severity::Broken, cause))
         }
         (Mode::Verify, None) => findings.extend(audit(worker, &prepared.problem, &prepared.cases)?),
-        (Mode::Run, _) => {
+        _ => {
             // A check that cannot run here matters only to `verify`.
             findings.retain(|finding| finding.severity != Severity::Skipped);
             // Cases that cannot be made are a regression in the reference, but just a broken problem

@@ -165,6 +165,7 @@ pub fn verify() -> Results {
         path: format!("problems/{name}"),
         cases: 3,
         findings,
+        holes: Vec::new(),
     };
     let passed = |check| Finding::new(check, Severity::Passed, "fine");
     let faults = vec![

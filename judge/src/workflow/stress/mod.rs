@@ -14,13 +14,12 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-pub use self::rounds::Compared;
 use self::{
     context::{Failure, StressContext},
-    inputs::Inputs,
     reach::Scale,
     rounds::Rounds,
 };
+pub use self::{inputs::Inputs, rounds::Compared};
 use super::add::Expected;
 use crate::{
     build::BuildRequest,
