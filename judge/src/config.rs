@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::{
-    language::{Language, Table, Tool},
+    language::{Language, Mutation, Table, Tool},
     model::Bytes,
     paths::from_variable,
     toml_file::{TomlFile, size},
@@ -43,6 +43,8 @@ struct ConfigFile {
     _tools: Option<BTreeMap<String, Tool>>,
     #[serde(rename = "profiles")]
     _profiles: Option<BTreeMap<String, BTreeMap<String, Language>>>,
+    #[serde(rename = "mutations")]
+    _mutations: Option<BTreeMap<String, Mutation>>,
 }
 
 impl Config {

@@ -46,7 +46,7 @@ pub struct Builder {
     cache: Cache,
     confined: bool,
     pub include: Vec<PathBuf>,
-    table: Table,
+    pub table: Table,
     by_profile: Mutex<HashMap<Option<String>, Arc<Languages>>>,
     toolchains: Toolchains,
     /// Held while an opening is counted, so that two builds at once count twice.

@@ -93,6 +93,17 @@ Examples:
   judge verify --partition 2/4 --exit-zero --json shard-2.json")]
     Verify(Verify),
 
+    /// Find the cases that a problem lacks, by putting mistakes into its reference
+    #[command(
+        after_help = "\
+Examples:
+  judge harden snail
+  judge harden snail --save                 add the fewest cases that close the holes
+  judge harden contest/ --save new-cases    packages are never written to",
+        override_usage = "judge harden <PROBLEM> [OPTIONS]"
+    )]
+    Harden(Harden),
+
     /// Merge saved results and show them again
     #[command(after_help = "Example:\n  judge report shard-*.json --html report.html")]
     Report(Report),
@@ -214,7 +225,7 @@ pub struct Machine {
     pub no_cache: bool,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Reports (`-` is stdout)")]
 pub struct Reports {
     /// Save the results as JSON
@@ -299,6 +310,32 @@ pub struct Stress {
     pub json: Option<PathBuf>,
     #[command(flatten)]
     pub solution: Solution,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct Harden {
+    /// A folder, a name under problems/, or a folder of problems
+    pub problem: PathBuf,
+    /// Add the fewest cases that close the holes, to the problem or to this folder
+    #[arg(long, value_name = "FOLDER", value_hint = ValueHint::DirPath)]
+    pub save: Option<Option<PathBuf>>,
+    /// The same seed tries the same inputs [default: a new one]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Search for inputs this long [default: 10s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    pub duration: Option<Duration>,
+    /// CPU time for each case, such as 500ms, in place of the problem's
+    #[arg(short, long, value_name = "TIME", value_parser = parse_duration)]
+    pub time_limit: Option<Duration>,
+    /// Save the results as JSON (`-` is stdout)
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+    /// Save the results as one web page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     #[command(flatten)]
     pub machine: Machine,
 }

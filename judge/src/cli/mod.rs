@@ -6,6 +6,7 @@ mod compare;
 mod doctor;
 mod export;
 mod generate;
+mod harden;
 mod judging;
 mod problems;
 mod setup;
@@ -57,6 +58,7 @@ fn dispatch(command: Command) -> Result<Status> {
         }
         Command::Gen(args) => generate::generate(&args),
         Command::Verify(args) => judging::verify(&args),
+        Command::Harden(args) => harden::harden(&args),
         Command::Report(args) => judging::report(&args),
         Command::Compare(args) => compare::compare(&args),
         Command::New { name } => problems::new(&name),

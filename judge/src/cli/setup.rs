@@ -2,6 +2,7 @@
 
 use std::{
     fs::File,
+    hash::{BuildHasher, RandomState},
     io::{self, IsTerminal, Read},
     num::NonZero,
     path::Path,
@@ -10,6 +11,7 @@ use std::{
         atomic::{AtomicBool, Ordering},
     },
     thread,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -37,6 +39,7 @@ use crate::{
 };
 
 const INPUT_LIMIT: Bytes = Bytes::mib(1024);
+pub const SEARCH_DURATION: Duration = Duration::from_secs(10);
 
 /// The first signal asks for an orderly stop, and a second does not wait for one.
 static SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
@@ -142,6 +145,11 @@ impl Solution {
             )
             .collect()
     }
+}
+
+/// Small, so that it is easy to retype and fits the `int` that a generator reads it into.
+pub fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
 }
 
 /// Reads a file, or else standard input, asking for `what` if a person is there. Call it before

@@ -2,6 +2,7 @@
 
 mod definition;
 mod java;
+pub mod mutation;
 mod template;
 mod toolchain;
 
@@ -12,10 +13,11 @@ use serde::Deserialize;
 
 pub use definition::{Allowance, Language, Tool};
 pub use java::JavaClasses;
+pub use mutation::Mutation;
 pub use template::{Pattern, Template, Values, fill};
 pub use toolchain::{Toolchain, Toolchains, Unavailable};
 
-/// The `languages`, `tools` and `profiles` tables. They stay untyped until used, so that one can
+/// The `languages`, `tools`, `profiles` and `mutations` tables. They stay untyped until used, so that one can
 /// be laid over another key by key.
 #[derive(Clone)]
 pub struct Table(toml::Table);
@@ -44,6 +46,18 @@ impl Table {
 
     pub fn tools(&self) -> Result<BTreeMap<String, Tool>> {
         BTreeMap::deserialize(self.section("tools")).context("the tool table is wrong")
+    }
+
+    /// The rules for a language. The built-in ones are read only now, since few commands need them.
+    pub fn mutations(&self, language: &str) -> Result<Vec<Mutation>> {
+        let mut built_in = Self(include_str!("mutations.toml").parse()?).section("mutations");
+        overlay(&mut built_in, self.section("mutations"));
+        let rules = BTreeMap::<String, Mutation>::deserialize(built_in)
+            .context("the table of mutations is wrong")?;
+        let names_it = |rule: &Mutation| rule.languages.iter().flatten().any(|it| it == language);
+        let has_skip = rules.values().any(|rule| names_it(rule) && !rule.skip.is_empty());
+        let applies = |rule: &Mutation| names_it(rule) || has_skip && rule.languages.is_none();
+        Ok(rules.into_values().filter(applies).collect())
     }
 
     fn section(&self, name: &str) -> toml::Table {

@@ -6,7 +6,7 @@ mod limits;
 mod results;
 mod verdict;
 
-pub use hole::{Change, Hole, HoleKind};
+pub use hole::{Change, Hole, HoleKind, Proof};
 pub use label::{Label, Rule, Scope};
 pub use limits::{Bytes, Limits, format_duration, parse_duration};
 pub use results::{

@@ -103,6 +103,7 @@ fn require_replaceable(path: &Path) -> io::Result<()> {
     let signs = [
         (r#"{"version":"#, r#","command":"run""#),
         (r#"{"version":"#, r#","command":"verify""#),
+        (r#"{"version":"#, r#","command":"harden""#),
         (r#"{"compared":"#, r#","counterexample":null"#),
         (r#"{"counterexample":"#, ""),
         (r#"{"version":"#, r#","runs":"#),

@@ -62,7 +62,7 @@ fn detail(page: &mut Page, detail: &Detail) {
     }
 }
 
-fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, shown: std::ops::Range<usize>) {
+pub fn excerpt(page: &mut Page, title: &str, excerpt: &Excerpt, shown: std::ops::Range<usize>) {
     let note = match excerpt.lines.len() {
         0 if !excerpt.more => " (empty)",
         _ if shown.start > 0 || excerpt.first_line != 1 => " (the end)",

@@ -13,6 +13,7 @@ mod figures;
 mod file;
 mod github;
 mod highlight;
+mod holes;
 mod html;
 mod junit;
 mod line;

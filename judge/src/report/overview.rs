@@ -145,7 +145,11 @@ pub fn total(results: &Results) -> Line {
     let counts = [
         (skipped, "solution", "skipped"),
         (checks(Severity::Broken), "check", "broken"),
-        (checks(Severity::Failed), "check", "failed"),
+        (
+            if results.command == Mode::Harden { 0 } else { checks(Severity::Failed) },
+            "check",
+            "failed",
+        ),
         (checks(Severity::Skipped), "check", "skipped"),
     ];
     for (number, noun, state) in counts.into_iter().filter(|(number, ..)| *number > 0) {

@@ -11,7 +11,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     StatusLine, baseline,
     destination::ignore_closed_pipe,
-    diff, evidence,
+    diff, evidence, holes,
     line::Line,
     overview,
     page::{Page, UNBOUNDED},
@@ -73,7 +73,22 @@ impl Terminal {
         let findings: Vec<&Finding> = (problem.findings.iter())
             .filter(|finding| finding.severity > Severity::Passed && !baseline::is_change(finding))
             .collect();
-        if self.mode == Mode::Verify && !baseline::is_placeholder(problem) || !findings.is_empty() {
+        if self.mode == Mode::Harden {
+            if self.has_printed {
+                page.blank();
+            }
+            page.wrapped(overview::problem_heading(problem));
+            page.indented(2, |page| holes::write(page, &problem.holes));
+            if !problem.holes.is_empty() {
+                page.blank();
+            }
+            overview::findings(
+                page,
+                findings.into_iter().filter(|it| it.check != "holes").collect(),
+            );
+        } else if self.mode == Mode::Verify && !baseline::is_placeholder(problem)
+            || !findings.is_empty()
+        {
             page.wrapped(overview::problem_heading(problem));
             overview::findings(page, findings);
         }

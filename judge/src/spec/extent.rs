@@ -37,6 +37,14 @@ pub struct Extent {
 #[derive(Clone, Default)]
 pub struct Extents(pub BTreeMap<End, Extent>);
 
+/// A small input that fits but for one value, which is one past a bound.
+pub struct NearMiss {
+    pub end: End,
+    /// Such as `N = 0`.
+    pub value: String,
+    pub input: Vec<u8>,
+}
+
 impl Extent {
     pub fn reaches(&self, goal: &Self) -> bool {
         if goal.is_relative { self.touches } else { self.farthest >= goal.farthest }
@@ -90,8 +98,7 @@ impl Spec {
         Extents(measurer.seen.into_iter().map(describe).collect())
     }
 
-    /// Small inputs that fit but for one name, which is one past a bound. Each comes with that name and value.
-    pub fn near_misses(&self) -> Vec<(String, Vec<u8>)> {
+    pub fn near_misses(&self) -> Vec<NearMiss> {
         let fields =
             self.syntax.fields.iter().filter(|it| it.kind == Kind::Integer && it.names.len() == 1);
         let near_miss = |(field, is_upper): (&Field, bool)| {
@@ -100,7 +107,12 @@ impl Spec {
             let bound: Bound = format!("{} = {value}", field.names[0]).parse().ok()?;
             let input =
                 self.within(std::slice::from_ref(&bound)).ok()?.generate(Shape::Small, 1).ok()?;
-            self.validate(&input).is_err().then(|| (bound.to_string(), input))
+            let end = End { field: field.id, name: field.names[0].clone(), is_upper };
+            self.validate(&input).is_err().then(|| NearMiss {
+                end,
+                value: bound.to_string(),
+                input,
+            })
         };
         fields.flat_map(|field| [(field, false), (field, true)]).filter_map(near_miss).collect()
     }

@@ -34,7 +34,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
-    extent::{End, Extent, Extents},
+    extent::{End, Extent, Extents, NearMiss},
     guess::{Guess, Width, tidy},
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},

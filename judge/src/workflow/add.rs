@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::store::Slot;
+use super::store::{Slot, Undo};
 use crate::{
     check::Decision,
     engine::{Reference, Worker, clean_input},
@@ -107,7 +107,9 @@ pub fn add(
         slot.duplicate(problem, &input)
             .map(|other| format!("this input is a duplicate of case {other}")),
     );
-    let files = slot.fill(problem, [&input, &stored]).context("nothing was added")?;
+    let mut undo = Undo::default();
+    let files = slot.fill(problem, [&input, &stored], &mut undo).context("nothing was added")?;
+    undo.keep();
     let reference = reference.filter(|_| problem.has_answers()).map(|it| it.name().to_owned());
     Ok(Added { files, answer: stored, reference, notes })
 }

@@ -58,18 +58,22 @@ impl Slot {
     }
 
     /// Returns the files, once the problem has been loaded again and has them as this case.
-    pub fn fill(&self, problem: &Problem, texts: [&[u8]; 2]) -> Result<[PathBuf; 2]> {
+    pub fn fill(
+        &self,
+        problem: &Problem,
+        texts: [&[u8]; 2],
+        written: &mut Undo,
+    ) -> Result<[PathBuf; 2]> {
         let (root, mut cause) = (problem.root.canonicalize()?, String::new());
         for files in &self.places {
             let mut undo = Undo::default();
             for (path, text) in files.iter().zip(texts) {
-                undo.write(&root, path, text, self.overwrite)
-                    .with_context(|| format!("cannot write {}", path.display()))?;
+                undo.write(&root, path, text, self.overwrite)?;
             }
             let is_it = |case: &Case| case.name == self.name && case.paths().eq(files);
             match locate::load(&problem.root) {
                 Ok(loaded) if loaded.cases.iter().any(is_it) => {
-                    undo.0.clear();
+                    written.0.append(&mut undo.0);
                     return Ok(files.clone());
                 }
                 Ok(_) => {}
@@ -101,10 +105,31 @@ impl Slot {
 
 /// The files and folders that were written, each with what it held before. Dropping it puts them back.
 #[derive(Default)]
-struct Undo(Vec<(PathBuf, Option<NamedTempFile>)>);
+pub struct Undo(Vec<(PathBuf, Option<NamedTempFile>)>);
 
 impl Undo {
-    fn write(&mut self, real_root: &Path, path: &Path, text: &[u8], overwrite: bool) -> Result<()> {
+    pub fn keep(mut self) {
+        self.0.clear();
+    }
+
+    pub fn write(
+        &mut self,
+        real_root: &Path,
+        path: &Path,
+        text: &[u8],
+        overwrite: bool,
+    ) -> Result<()> {
+        self.try_write(real_root, path, text, overwrite)
+            .with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    fn try_write(
+        &mut self,
+        real_root: &Path,
+        path: &Path,
+        text: &[u8],
+        overwrite: bool,
+    ) -> Result<()> {
         let folder = Path::new(".").join(path.parent().unwrap_or(path));
         let nearest = folder.ancestors().find_map(|folder| folder.canonicalize().ok());
         ensure!(
@@ -115,8 +140,13 @@ impl Undo {
         self.0.extend(new.into_iter().rev().map(|it| (it.to_owned(), None)));
         fs::create_dir_all(&folder)?;
 
-        let draft =
-            |text: &[u8]| draft_beside(path).and_then(|mut it| it.write_all(text).map(|()| it));
+        let draft = |text: &[u8]| {
+            let mut draft = draft_beside(path)?;
+            path.metadata()
+                .iter()
+                .try_for_each(|old| draft.as_file().set_permissions(old.permissions()))?;
+            draft.write_all(text).map(|()| draft)
+        };
         let old = (overwrite && path.exists()).then(|| draft(&fs::read(path)?)).transpose()?;
         let new = draft(text)?;
         if overwrite { new.persist(path) } else { new.persist_noclobber(path) }

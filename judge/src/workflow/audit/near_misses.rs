@@ -134,7 +134,8 @@ pub fn validator(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result
     };
     once(worker, ("validator", validators_key(worker, problem)?, &input), || {
         if let Some(spec) = &problem.spec {
-            let misses = spec.near_misses();
+            let misses =
+                Vec::from_iter(spec.near_misses().into_iter().map(|it| (it.value, it.input)));
             let accepted = accepted(&misses)?;
             let checks_most = accepted.len() * 2 <= misses.len();
             return Ok(finding(laxity(problem), &accepted, ", which the spec does not allow")
