@@ -2,7 +2,7 @@
 
 use crate::model::{CaseResult, ProblemResult, Results, SolutionResult};
 
-/// In order: any `Working`; every `Problem`; `Planned`; then `Case` and `Solution` interleaved, with
+/// In order: any `Working`; every `Problem`; `Listed`; `Planned`; then `Case` and `Solution` interleaved, with
 /// solutions in their final order; last, `Finished`. Saved results replay without the progress events.
 #[derive(Clone, Copy, Debug)]
 pub enum Event<'a> {
@@ -11,6 +11,10 @@ pub enum Event<'a> {
     /// Progress: nothing is going on, until the next `Working`.
     Idle,
     Problem(&'a ProblemResult),
+    /// This many solutions will have a result.
+    Listed {
+        solutions: usize,
+    },
     /// Progress: this many cases are about to be judged, over all solutions.
     Planned {
         cases: usize,

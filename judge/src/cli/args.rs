@@ -237,6 +237,9 @@ pub struct Reports {
     /// Save the results as one web page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    /// Save a row for each solution as CSV
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
     /// Compare with saved JSON: a worse verdict or a slow-down is a failure
     #[arg(long, value_name = "FILE")]
     pub baseline: Option<PathBuf>,

@@ -83,8 +83,12 @@ impl Judging {
 
 impl Reports {
     pub fn files(&self) -> impl Iterator<Item = (Format, &Path)> {
-        let files =
-            [(Format::Json, &self.json), (Format::Junit, &self.junit), (Format::Html, &self.html)];
+        let files = [
+            (Format::Json, &self.json),
+            (Format::Junit, &self.junit),
+            (Format::Html, &self.html),
+            (Format::Csv, &self.csv),
+        ];
         files.into_iter().filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde_json::{Serializer, ser::Formatter};
 
-use super::escape::replace_command_brackets;
+use super::{escape::replace_command_brackets, spreadsheet};
 use crate::{atomic_file::draft_beside, text};
 
 /// A place that was found writable before the work began.
@@ -107,6 +107,7 @@ fn require_replaceable(path: &Path) -> io::Result<()> {
         (r#"{"compared":"#, r#","counterexample":null"#),
         (r#"{"counterexample":"#, ""),
         (r#"{"version":"#, r#","runs":"#),
+        (spreadsheet::HEADER, ""),
         ("<?xml", r#"<testsuitesname="judge""#),
         ("<!DOCTYPEhtml>", "'unsafe-inline'\"><title>judge:"),
     ];

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Destination, html, junit};
+use super::{Destination, html, junit, spreadsheet};
 use crate::event::{Event, Reporter};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,7 @@ pub enum Format {
     Json,
     Junit,
     Html,
+    Csv,
 }
 
 pub struct FileReport {
@@ -35,6 +36,7 @@ impl Reporter for FileReport {
                 let xml = junit::render(results)?;
                 self.target.write(|output| output.write_all(xml.as_bytes()))
             }
+            Format::Csv => self.target.write(|output| spreadsheet::write(results, output)),
             Format::Html => self.target.write(|output| html::write(results, output)),
         }
     }

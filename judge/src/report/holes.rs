@@ -23,7 +23,6 @@ pub fn write(page: &mut Page, holes: &[Hole]) {
         by_input.entry(hole.input.as_ref().map_or(0, |it| it.number)).or_default().push(hole);
     }
     for holes in by_input.values() {
-        page.blank();
         holes.iter().for_each(|each| hole(page, each));
         page.indented(2, |page| match (&holes[0].input, &holes[0].result) {
             (Some(input), Some(result)) if holes[0].kind <= HoleKind::Disagreement => {
@@ -33,6 +32,7 @@ pub fn write(page: &mut Page, holes: &[Hole]) {
             (Some(input), _) => proof(page, input),
             (None, _) => {}
         });
+        page.blank();
     }
 }
 

@@ -19,12 +19,16 @@ use super::{
     page::Page,
     solution,
     style::{self, BOLD},
+    time_limit,
 };
-use crate::model::{CaseResult, ProblemResult, Results, Severity, SolutionResult, Status, Verdict};
+use crate::model::{
+    CaseResult, Mode, ProblemResult, Results, Severity, SolutionResult, Status, Verdict,
+};
 
 const TEXT_WIDTH: usize = 130;
 /// A grid of more cases has small cells and no names above them.
 const MOST_NAMED_CASES: usize = 40;
+const FAILURES_IN_FULL: usize = 5;
 const DENSE_COLUMNS: usize = 100;
 /// The plot runs to this many percent of the time limit.
 const PLOT_PERCENT: f64 = 160.0;
@@ -40,7 +44,8 @@ struct Document {
     legend: Vec<Verdict>,
     /// Distances along the plot, in percent of its width, with their labels.
     ticks: [(f64, &'static str); 4],
-    surprises: Vec<Text>,
+    /// What went wrong, which the page opens with.
+    failures: Vec<Text>,
     problems: Vec<Section>,
     popovers: Popovers,
 }
@@ -53,6 +58,8 @@ struct Text {
 }
 
 struct Section {
+    /// Its line in the index.
+    entry: Text,
     heading: Text,
     findings: Option<Text>,
     /// Empty when the grid is dense.
@@ -90,7 +97,6 @@ struct Popovers {
 }
 
 pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
-    const MOST_SURPRISES: usize = 5;
     let mut popovers = Popovers::default();
     // Every solution gets its summary and first failure before any case gets its own evidence.
     let summaries: Vec<_> = (results.results.iter())
@@ -98,9 +104,9 @@ pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
         .collect();
     let problems = by_problem(results).into_iter().map(|(problem, members)| {
         let members = members.into_iter().map(|at| (&results.results[at], summaries[at]));
-        section(&problem, members.collect(), &mut popovers)
+        let is_whole = results.command == Mode::Verify && results.shard.is_none();
+        section(&problem, members.collect(), is_whole, &mut popovers)
     });
-    let surprises = results.results.iter().filter(|it| it.status() != Status::AsExpected);
     let cases = results.results.iter().flat_map(|result| &result.cases);
     let ticks = [(0.0, "0"), (50.0, "50%"), (100.0, "limit"), (150.0, "150%")];
     let document = Document {
@@ -108,13 +114,28 @@ pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
         ticks: ticks.map(|(percent, label)| (percent * 100.0 / PLOT_PERCENT, label)),
         title: overview::total(results).to_plain(),
         total: Text::of_lines(&[overview::total(results)]),
-        surprises: (surprises.take(MOST_SURPRISES))
-            .map(|result| Text::of(|page| solution::surprise(page, result)))
-            .collect(),
+        failures: failures(results),
         problems: problems.collect(),
         popovers,
     };
     writeln!(output, "{document}")
+}
+
+/// The first few in full. The index leads to the rest.
+fn failures(results: &Results) -> Vec<Text> {
+    let problems = results.problems.iter().filter_map(|problem| {
+        let failed = problem.findings.iter().filter(|it| it.severity >= Severity::Failed);
+        let failed: Vec<_> = failed.collect();
+        (!failed.is_empty()).then(|| {
+            Text::of(|page| {
+                page.wrapped(Line::styled(BOLD, &problem.problem));
+                overview::findings(page, failed);
+            })
+        })
+    });
+    let surprises = results.results.iter().filter(|it| it.status() != Status::AsExpected);
+    let surprises = surprises.map(|result| Text::of(|page| solution::surprise(page, result)));
+    problems.take(FAILURES_IN_FULL).chain(surprises.take(FAILURES_IN_FULL)).collect()
 }
 
 /// Each problem, with the positions of its solutions.
@@ -136,9 +157,11 @@ fn by_problem(results: &Results) -> Vec<(ProblemResult, Vec<usize>)> {
 fn section(
     problem: &ProblemResult,
     members: Vec<(&SolutionResult, Option<usize>)>,
+    shows_time_limits: bool,
     popovers: &mut Popovers,
 ) -> Section {
-    let names = case_names(members.iter().map(|member| member.0));
+    let solutions: Vec<_> = members.iter().map(|member| member.0).collect();
+    let names = case_names(solutions.iter().copied());
     let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
     let is_dense = names.len() > MOST_NAMED_CASES;
     let columns = names.len().clamp(1, DENSE_COLUMNS);
@@ -154,10 +177,17 @@ fn section(
     });
     let notable: Vec<_> =
         problem.findings.iter().filter(|it| it.severity > Severity::Passed).collect();
+    let findings = Text::of(|page| {
+        overview::holes_and_findings(page, problem, notable);
+        if shows_time_limits {
+            page.indented(2, |page| time_limit::write(page, &solutions));
+        }
+    });
     Section {
+        entry: Text::of_lines(&[overview::index_entry(problem, &solutions)]),
         heading: Text::of_lines(&[overview::problem_heading(problem)]),
         rows: rows.collect(),
-        findings: (!notable.is_empty()).then(|| Text::of(|page| overview::findings(page, notable))),
+        findings: (!findings.spans.is_empty()).then_some(findings),
         case_names: names.iter().filter(|_| !is_dense).map(|name| safe(name)).collect(),
         is_dense,
         columns,

@@ -16,7 +16,7 @@ pub fn summary(results: &Results, room: usize) -> String {
         (!notable.is_empty()).then(|| {
             code_block(|page| {
                 page.wrapped(overview::problem_heading(problem));
-                overview::findings(page, notable);
+                overview::holes_and_findings(page, problem, notable);
             })
         })
     });

@@ -16,7 +16,7 @@ pub fn merge(files: Vec<(PathBuf, Results)>) -> Result<Results> {
     let (first_path, first) = files.first().context("there are no results to merge")?;
     for (path, results) in &files {
         let difference = match (&first.shard, &results.shard) {
-            _ if first.command != results.command => "one is from `run`, the other from `verify`",
+            _ if first.command != results.command => "they come from different commands",
             (Some(_), None) | (None, Some(_)) => "one is a shard, the other a whole run",
             (Some(a), Some(b)) if a.partition.count != b.partition.count => {
                 "they are shards of different partitions; give every shard the same N in M/N"
@@ -130,6 +130,7 @@ fn unite(problems: Vec<ProblemResult>) -> Vec<ProblemResult> {
         };
         problem.findings.retain(|finding| !earlier.findings.contains(finding));
         earlier.findings.extend(problem.findings);
+        earlier.holes.extend(problem.holes);
         baseline::put_in_order(&mut earlier.findings);
     }
     united

@@ -24,9 +24,11 @@ mod overview;
 mod page;
 mod saved;
 mod solution;
+mod spreadsheet;
 mod status_line;
 pub mod style;
 mod terminal;
+mod time_limit;
 
 pub use baseline::Baseline;
 pub use destination::Destination;

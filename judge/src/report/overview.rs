@@ -1,7 +1,9 @@
 //! A whole run: what was found about its problems, the table of its solutions, and the total.
 
+use anstyle::Style;
+
 use super::{
-    figures,
+    figures, holes,
     line::Line,
     page::{Column, Page},
     solution,
@@ -31,6 +33,37 @@ pub fn problem_heading(problem: &ProblemResult) -> Line {
         line = line.and(GOOD, "  passed").and(PLAIN, format!(" {}", passed.join(", ")));
     }
     line
+}
+
+/// A problem's name, with how it and its solutions stand.
+pub fn index_entry(problem: &ProblemResult, solutions: &[&SolutionResult]) -> Line {
+    let checks = problem.findings.iter().map(Finding::status);
+    let worst = checks.chain(solutions.iter().map(|it| it.status())).max();
+    let (style, word) = status_word(worst.unwrap_or(Status::AsExpected));
+    let failed = solutions.iter().filter(|it| it.status() != Status::AsExpected).count();
+    let counts = [(failed, "solution"), (problem.holes.len(), "hole")].into_iter();
+    let counts =
+        counts.filter(|it| it.0 > 0).map(|(number, noun)| format!(" ({})", count(number, noun)));
+    Line::styled(BOLD, &problem.problem)
+        .and(style, format!(" {word}"))
+        .and(DIM, counts.collect::<String>())
+}
+
+fn status_word(status: Status) -> (Style, &'static str) {
+    match status {
+        Status::AsExpected => (GOOD, "OK"),
+        Status::Failed => (BAD, "FAILED"),
+        Status::CouldNotJudge | Status::Interrupted => (BROKEN, "COULD NOT JUDGE"),
+    }
+}
+
+/// Holes are shown themselves, in place of the finding that counts them.
+pub fn holes_and_findings(page: &mut Page, problem: &ProblemResult, mut notable: Vec<&Finding>) {
+    if !problem.holes.is_empty() {
+        page.indented(2, |page| holes::write(page, &problem.holes));
+        notable.retain(|finding| finding.check != "holes");
+    }
+    findings(page, notable);
 }
 
 pub fn findings(page: &mut Page, mut findings: Vec<&Finding>) {
@@ -125,11 +158,7 @@ pub fn skipped(page: &mut Page, solutions: &[SolutionResult]) {
 
 /// The whole run in one line.
 pub fn total(results: &Results) -> Line {
-    let (style, word) = match results.status() {
-        Status::AsExpected => (GOOD, "OK"),
-        Status::Failed => (BAD, "FAILED"),
-        Status::CouldNotJudge | Status::Interrupted => (BROKEN, "COULD NOT JUDGE"),
-    };
+    let (style, word) = status_word(results.status());
     let skipped = results.results.iter().filter(|solution| solution.skipped).count();
     let good = results.results.iter().filter(|solution| solution.ok).count();
     let judged = count(results.results.len() - skipped, "solution");

@@ -56,6 +56,7 @@ fn parse(json: &[u8]) -> Result<Results> {
 /// Sends the events of a finished run, without those that only show progress.
 pub fn replay(results: &Results, reporter: &mut dyn Reporter) -> Result<()> {
     (results.problems.iter().map(Event::Problem))
+        .chain([Event::Listed { solutions: results.results.len() }])
         .chain(results.results.iter().map(Event::Solution))
         .chain([Event::Finished(results)])
         .try_for_each(|event| reporter.report(event))

@@ -39,6 +39,28 @@ pub fn in_full(page: &mut Page, solution: &SolutionResult) {
     });
 }
 
+/// What `run` says of many solutions, with the command that shows the first failure in full.
+pub fn one_line_each(page: &mut Page, solutions: &[SolutionResult]) {
+    let row = |solution: &SolutionResult| {
+        let slowest = figures::slowest(solution).map(figures::case_time);
+        let failure = solution.first_failure().map(|it| format!("fails {}", it.name));
+        let cause = failure.as_deref().or(solution.message.lines().next());
+        vec![
+            verdict(solution.verdict),
+            Line::plain(&solution.problem),
+            Line::styled(BOLD, &solution.solution),
+            Line::plain(tally(solution)),
+            Line::plain(slowest.unwrap_or_default()),
+            Line::styled(DIM, cause.unwrap_or_default()),
+        ]
+    };
+    use Column::{Left, Name, Rest, Right};
+    page.table(&[Left, Name, Name, Left, Right, Rest], solutions.iter().map(row).collect());
+    if let Some(failed) = solutions.iter().find(|it| !it.ok) {
+        evidence::rerun(page, failed, None);
+    }
+}
+
 /// A solution that was not as expected, under its heading.
 pub fn surprise(page: &mut Page, solution: &SolutionResult) {
     let (style, word) = outcome(solution);

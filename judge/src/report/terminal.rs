@@ -11,12 +11,13 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     StatusLine, baseline,
     destination::ignore_closed_pipe,
-    diff, evidence, holes,
+    diff, evidence,
     line::Line,
     overview,
     page::{Page, UNBOUNDED},
     solution,
     style::BOLD,
+    time_limit,
 };
 use crate::{
     event::{Event, Reporter},
@@ -27,6 +28,8 @@ use crate::{
 
 /// What a listing takes for its line numbers.
 const MARGIN: usize = 7;
+/// Under `run`, more solutions than this get one line each.
+const MOST_IN_FULL: usize = 8;
 
 pub struct Terminal {
     mode: Mode,
@@ -35,6 +38,7 @@ pub struct Terminal {
     status: StatusLine,
     failed_cases: usize,
     has_printed: bool,
+    has_many: bool,
 }
 
 impl Terminal {
@@ -52,7 +56,7 @@ impl Terminal {
     /// Writes ANSI-styled lines of at most `width` columns, and shows no progress.
     pub fn writing_to(mode: Mode, output: impl Write + Send + 'static, width: usize) -> Self {
         let (output, status) = (Box::new(output), StatusLine::hidden());
-        Self { mode, output, width, status, failed_cases: 0, has_printed: false }
+        Self { mode, output, width, status, failed_cases: 0, has_printed: false, has_many: false }
     }
 
     fn progress(&mut self, problem: &str, solution: &str, result: Option<&CaseResult>) {
@@ -73,24 +77,12 @@ impl Terminal {
         let findings: Vec<&Finding> = (problem.findings.iter())
             .filter(|finding| finding.severity > Severity::Passed && !baseline::is_change(finding))
             .collect();
-        if self.mode == Mode::Harden {
-            if self.has_printed {
-                page.blank();
-            }
+        if self.mode == Mode::Harden && self.has_printed {
+            page.blank();
+        }
+        if self.mode != Mode::Run && !baseline::is_placeholder(problem) || !findings.is_empty() {
             page.wrapped(overview::problem_heading(problem));
-            page.indented(2, |page| holes::write(page, &problem.holes));
-            if !problem.holes.is_empty() {
-                page.blank();
-            }
-            overview::findings(
-                page,
-                findings.into_iter().filter(|it| it.check != "holes").collect(),
-            );
-        } else if self.mode == Mode::Verify && !baseline::is_placeholder(problem)
-            || !findings.is_empty()
-        {
-            page.wrapped(overview::problem_heading(problem));
-            overview::findings(page, findings);
+            overview::holes_and_findings(page, problem, findings);
         }
     }
 
@@ -104,10 +96,23 @@ impl Terminal {
             separate(page);
             overview::table(page, &results.results);
             overview::skipped(page, &results.results);
+            let problems = results.results.chunk_by(|a, b| a.problem == b.problem);
+            let mut limits = Page::new(self.width);
+            for solutions in problems.filter(|_| results.shard.is_none()) {
+                time_limit::write(&mut limits, &Vec::from_iter(solutions));
+            }
+            if !limits.lines.is_empty() {
+                page.blank();
+                page.lines.append(&mut limits.lines);
+            }
             for result in results.results.iter().filter(|it| it.status() != Status::AsExpected) {
                 separate(page);
                 solution::surprise(page, result);
             }
+        }
+        if self.mode == Mode::Run && self.has_many {
+            separate(page);
+            solution::one_line_each(page, &results.results);
         }
         for problem in &results.problems {
             let changes: Vec<&Finding> =
@@ -139,7 +144,8 @@ impl Reporter for Terminal {
             }
             Event::Case { problem, solution, result } => self.progress(problem, solution, result),
             Event::Problem(problem) => self.problem(&mut page, problem),
-            Event::Solution(_) if self.mode == Mode::Verify => {}
+            Event::Listed { solutions } => self.has_many = solutions > MOST_IN_FULL,
+            Event::Solution(_) if self.mode == Mode::Verify || self.has_many => {}
             Event::Solution(result) => {
                 if self.has_printed {
                     page.blank();

@@ -152,7 +152,9 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
         reuse: options.mode == Mode::Verify,
         is_reported: true,
     };
-    let results = worker.judge_all(&requests.collect::<Vec<_>>(), batch)?;
+    let requests: Vec<_> = requests.collect();
+    worker.engine.emit(Event::Listed { solutions: requests.len() })?;
+    let results = worker.judge_all(&requests, batch)?;
     Ok(Results { version: RESULTS_VERSION, command: options.mode, shard, problems, results })
 }
 

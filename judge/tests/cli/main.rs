@@ -15,6 +15,7 @@ mod files;
 mod garbage;
 mod generate;
 mod guess;
+mod harden;
 mod interactive;
 mod languages;
 mod limits;
@@ -25,6 +26,7 @@ mod outputs;
 mod packages;
 #[cfg(target_os = "linux")]
 mod precompiled;
+mod probes;
 #[cfg(target_os = "linux")]
 mod processes;
 #[cfg(target_os = "linux")]

@@ -22,6 +22,16 @@ fn every_failure_opens_its_own_evidence() {
 }
 
 #[test]
+fn the_page_opens_with_what_failed_and_an_index() {
+    let wrong = solution("q", "b", vec![case("edge", Verdict::Wa, 1.0)]);
+    let html =
+        written(Format::Html, &results(Mode::Run, vec![solution("p", "a", passing(3)), wrong]));
+    let (opening, rest) = html.split_once("<section id=\"s0\">").unwrap();
+    assert!(opening.contains("wrong answer") && opening.contains("edge"));
+    assert!(opening.contains("href=\"#s1\"") && rest.contains("id=\"s1\""));
+}
+
+#[test]
 fn a_case_keeps_its_column_when_others_were_not_run() {
     let partial = solution("p", "b", vec![case("random-3", Verdict::Wa, 1000.0)]);
     let both = results(Mode::Run, vec![solution("p", "a", passing(3)), partial]);

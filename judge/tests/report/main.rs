@@ -1,6 +1,7 @@
 //! Every report, driven by made-up results.
 
 mod baseline;
+mod class;
 mod comparisons;
 mod destination;
 mod github;

@@ -196,7 +196,9 @@ fn account(
     let (alike, name) = (search.uncaught.iter().filter(is_mutant).count(), reference.name());
     let mutants = match mutants {
         0 => {
-            format!("none were made of {name}; that takes one file of C, C++, Rust, Python or Java")
+            format!(
+                "none were made of {name}; there are rules for one file of C, C++, Rust, Python or Java"
+            )
         }
         _ => format!(
             "{mutants} of {name}: the cases catch {}, other inputs catch {holes}, and no input told {alike} apart",
