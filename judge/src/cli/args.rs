@@ -62,7 +62,7 @@ Examples:
     )]
     Stress(Stress),
 
-    /// Print a problem's input spec, or guess one from its cases
+    /// Print a problem's input spec, or a guess at it
     #[command(after_help = "\
 Examples:
   judge spec snail
@@ -77,7 +77,7 @@ Examples:
   judge add . --input in.txt --expected out.txt")]
     Add(Add),
 
-    /// Build the generated cases that problem.toml lists, and pin their hashes; or print one input
+    /// Build and pin the generated cases, or print one input
     #[command(after_help = "\
 Examples:
   judge gen tornado
@@ -85,7 +85,7 @@ Examples:
   judge gen tornado --shape largest > big.txt")]
     Gen(Gen),
 
-    /// Check that problems are sound and that labelled solutions behave as labelled
+    /// Check problems, and hold their solutions to their labels
     #[command(after_help = "\
 Examples:
   judge verify
@@ -93,7 +93,7 @@ Examples:
   judge verify --partition 2/4 --exit-zero --json shard-2.json")]
     Verify(Verify),
 
-    /// Find the cases that a problem lacks, by putting mistakes into its reference
+    /// Find the cases that a problem lacks, and add them
     #[command(
         after_help = "\
 Examples:
@@ -122,20 +122,21 @@ Examples:
     /// Unpack a zip of problems safely
     #[command(after_help = "Example:\n  judge import contest.zip")]
     Import {
+        /// One problem, or a contest of them
         zip: PathBuf,
         /// Where to unpack [default: the nearest problems/, else here]
         #[arg(long, value_hint = ValueHint::DirPath)]
         dir: Option<PathBuf>,
     },
 
-    /// Write a problem, with its generated cases, in a format that other judges take
+    /// Write a problem in a format that other judges take
     #[command(after_help = "\
 Examples:
   judge export snail --format pairs --out snail.zip
   judge export snail --format icpc --out contest/snail")]
     Export(Export),
 
-    /// Receive problems from the Competitive Companion browser extension
+    /// Receive problems from the Competitive Companion extension
     #[command(after_help = "Example:\n  judge listen --dir contest --template ~/template.cpp")]
     Listen(Listen),
 
@@ -147,7 +148,10 @@ Examples:
     #[command(
         after_help = "Example:\n  judge completions bash > ~/.local/share/bash-completion/completions/judge"
     )]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -345,6 +349,7 @@ pub struct Harden {
 
 #[derive(Args)]
 pub struct Add {
+    /// A folder, or a name under problems/
     pub problem: PathBuf,
     /// The case's name [default: the next free number]
     pub name: Option<String>,
@@ -366,7 +371,7 @@ pub struct Add {
 
 #[derive(Args)]
 pub struct Gen {
-    /// [default: the problem you stand in, else all under problems/]
+    /// A folder, or a name under problems/ [default: the problem you stand in, else all of those]
     pub problem: Option<PathBuf>,
     /// Pin cases that have changed
     #[arg(long, conflicts_with_all = ["shape", "seed", "bounds"])]
@@ -386,7 +391,7 @@ pub struct Gen {
 
 #[derive(Args)]
 pub struct ShowSpec {
-    /// [default: the problem you stand in]
+    /// A folder, or a name under problems/ [default: the problem you stand in]
     pub problem: Option<PathBuf>,
     /// Put the guess in problem.toml
     #[arg(long)]
@@ -400,11 +405,20 @@ pub struct ShowSpec {
 
 #[derive(Args)]
 pub struct Compare {
+    /// The answer
     pub expected: PathBuf,
-    /// `-` is standard input
+    /// The output; `-` is standard input
     pub actual: PathBuf,
-    #[arg(long, value_enum, default_value = "lines")]
-    pub mode: CompareMode,
+    #[command(flatten)]
+    pub comparison: Comparison,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "How outputs are compared")]
+pub struct Comparison {
+    /// What is asked of whitespace [default: the problem's, or lines]
+    #[arg(long, value_enum)]
+    pub mode: Option<CompareMode>,
     /// Numbers match within this absolute or relative error
     #[arg(long, value_name = "ERROR", value_parser = parse_tolerance)]
     pub float_tolerance: Option<Tolerance>,
@@ -449,7 +463,7 @@ pub enum ExportFormat {
 
 #[derive(Args)]
 pub struct Listen {
-    /// The default is one of those that the extension sends to
+    /// One of the ports that the extension sends to
     #[arg(long, value_name = "N", default_value = "10043")]
     pub port: u16,
     /// Where to put problems [default: here]

@@ -4,10 +4,7 @@ use std::{fs::File, io, path::Path};
 
 use anyhow::{Context, Result};
 
-use super::{
-    args::{Compare, CompareMode},
-    say,
-};
+use super::{args::Compare, say};
 use crate::{
     compare::{self, Layout, Rules},
     model::Status,
@@ -16,15 +13,10 @@ use crate::{
 };
 
 pub fn compare(args: &Compare) -> Result<Status> {
-    let layout = match args.mode {
-        CompareMode::Lines => Layout::Lines,
-        CompareMode::Tokens => Layout::Tokens,
-        CompareMode::Exact => Layout::Exact,
-    };
-    let rules = Rules { layout, tolerance: args.float_tolerance, ignore_case: args.ignore_case };
+    let rules = args.comparison.changes().apply(Rules::default());
     // The second file stands for a program's output, which is never cleaned.
     let (expected, actual) =
-        (open(&args.expected, layout == Layout::Exact)?, open(&args.actual, true)?);
+        (open(&args.expected, rules.layout == Layout::Exact)?, open(&args.actual, true)?);
     let Some(mismatch) = compare::compare(&rules, expected, actual)? else {
         say(format!("{0}AC{0:#}", style::GOOD));
         return Ok(Status::AsExpected);

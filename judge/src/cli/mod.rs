@@ -7,6 +7,7 @@ mod doctor;
 mod export;
 mod generate;
 mod harden;
+mod help;
 mod judging;
 mod problems;
 mod setup;
@@ -18,7 +19,7 @@ mod watch;
 use std::{env, fmt::Display, io::Write, path::Path, process::ExitCode};
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches};
 
 use self::args::{Cli, Command};
 use crate::{
@@ -38,7 +39,10 @@ pub fn main() -> ExitCode {
         Some(role) if role == PRECOMPILE_ARGUMENT => {
             build::precompile().map(|()| Status::AsExpected)
         }
-        _ => dispatch(Cli::parse().command),
+        _ => {
+            let parsed = Cli::from_arg_matches(&help::command().get_matches());
+            dispatch(parsed.unwrap_or_else(|error| error.exit()).command)
+        }
     };
     ExitCode::from(outcome.unwrap_or_else(|error| complain(&error)) as u8)
 }

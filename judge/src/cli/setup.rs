@@ -22,12 +22,13 @@ use signal_hook::{
 };
 
 use super::{
-    args::{Machine, Solution},
+    args::{CompareMode, Comparison, Machine, Solution},
     warn,
 };
 use crate::{
     build::BuildRequest,
     cancel::{Cancel, Cancelled},
+    compare::{Changes, Layout},
     config::Config,
     engine::{Engine, EngineOptions},
     event::Reporter,
@@ -144,6 +145,17 @@ impl Solution {
                 switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.to_owned()),
             )
             .collect()
+    }
+}
+
+impl Comparison {
+    pub fn changes(&self) -> Changes {
+        let layout = self.mode.map(|mode| match mode {
+            CompareMode::Lines => Layout::Lines,
+            CompareMode::Tokens => Layout::Tokens,
+            CompareMode::Exact => Layout::Exact,
+        });
+        Changes { layout, tolerance: self.float_tolerance, ignore_case: self.ignore_case }
     }
 }
 

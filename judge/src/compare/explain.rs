@@ -20,6 +20,9 @@ const QUOTED: usize = 40;
 const LONG_AGREEMENT: u64 = 24;
 /// The bytes quoted before that character.
 const QUOTED_LEAD: u64 = 12;
+const USUAL_TOLERANCES: [f64; 5] = [1e-9, 1e-6, 1e-4, 1e-3, 1e-2];
+/// An error past this is more than the last decimals, unless rounding explains it.
+const LATE_DECIMALS: f64 = 1e-4;
 const END: &str = "the end of the output";
 
 pub fn mismatch(texts: &mut Texts, rules: &Rules, difference: Difference) -> io::Result<Mismatch> {
@@ -174,14 +177,31 @@ fn token_hint(
     if wanted.token.eq_ignore_ascii_case(&got.token)
         && passes(Rules { ignore_case: true, ..*rules })?
     {
-        return Ok(Some("only the case of letters differs".to_owned()));
+        let way_out = if_allowed("--ignore-case", "ignore_case = true");
+        return Ok(Some(format!("only the case of letters differs{way_out}")));
     }
-    if let Some(tolerance) = rounding(wanted, got)
-        && passes(Rules { tolerance: Some(tolerance), ..*rules })?
-    {
-        return Ok(Some("the numbers differ only in rounding or in the digits shown".to_owned()));
+    let mut passes_within = |tolerance| passes(Rules { tolerance: Some(tolerance), ..*rules });
+    let Some(rounding) = rounding(wanted, got) else {
+        return Ok(unseen_character_hint(wanted, got));
+    };
+    let is_rounding = passes_within(rounding)?;
+    let what = if is_rounding { "in rounding or in the digits shown" } else { "in late decimals" };
+    for bound in USUAL_TOLERANCES.into_iter().filter(|&it| is_rounding || it <= LATE_DECIMALS) {
+        if passes_within(Tolerance { absolute: bound, relative: bound })? {
+            let way_out = if_allowed(
+                &format!("--float-tolerance {bound:e}"),
+                &format!("float_tolerance = {bound:e}"),
+            );
+            return Ok(Some(format!("the numbers differ only {what}{way_out}")));
+        }
     }
-    Ok(unseen_character_hint(wanted, got))
+    Ok(is_rounding.then(|| format!("the numbers differ only {what}")))
+}
+
+fn if_allowed(flag: &str, key: &str) -> String {
+    format!(
+        "; if the statement allows that, pass {flag}, or put `{key}` under [compare] in problem.toml"
+    )
 }
 
 /// The error that printing numbers as these two are printed would explain.

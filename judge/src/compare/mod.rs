@@ -32,6 +32,24 @@ pub struct Rules {
     pub ignore_case: bool,
 }
 
+/// What the command line changes in some rules.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Changes {
+    pub layout: Option<Layout>,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+}
+
+impl Changes {
+    pub fn apply(self, rules: Rules) -> Rules {
+        Rules {
+            layout: self.layout.unwrap_or(rules.layout),
+            tolerance: self.tolerance.or(rules.tolerance),
+            ignore_case: self.ignore_case || rules.ignore_case,
+        }
+    }
+}
+
 /// What is asked of the whitespace between tokens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub enum Layout {

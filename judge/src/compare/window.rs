@@ -21,6 +21,8 @@ use crate::{
 
 const LINES_BEFORE: u64 = 2;
 const LINES_AFTER: u64 = 3;
+/// Texts of up to so many lines, and bytes, are shown whole.
+const WHOLE: (u64, usize) = (20, 4096);
 /// Sides whose differing lines are this close start at the same line.
 const DRIFT: u64 = 2;
 /// In characters.
@@ -42,9 +44,11 @@ pub fn diff(texts: &mut Texts, expected: u64, actual: u64, trim: bool) -> Diff {
         got.cut = later.min(got.place);
     }
     let near = wanted.line.abs_diff(got.line) <= DRIFT;
+    let is_short = is_short(&mut texts.expected) && is_short(&mut texts.actual);
     let shown = |own: u64, other: u64| {
         let (low, high) = if near { (own.min(other), own.max(other)) } else { (own, own) };
-        (low.saturating_sub(LINES_BEFORE).max(1), high + LINES_AFTER)
+        let around = (low.saturating_sub(LINES_BEFORE).max(1), high + LINES_AFTER);
+        if is_short { (1, WHOLE.0 + 1) } else { around }
     };
     let mut expected = Side::read(&mut texts.expected, &wanted, shown(wanted.line, got.line), trim);
     let mut actual = Side::read(&mut texts.actual, &got, shown(got.line, wanted.line), trim);
@@ -53,6 +57,12 @@ pub fn diff(texts: &mut Texts, expected: u64, actual: u64, trim: bool) -> Diff {
         right.end_with(left);
     }
     Diff { line: got.line, column: got.column, expected: expected.into(), actual: actual.into() }
+}
+
+fn is_short(stream: &mut Stream) -> bool {
+    stream.seek(0);
+    let lines = stream.bytes_while(|_| true).take(WHOLE.1).filter(|&byte| byte == b'\n').count();
+    lines as u64 <= WHOLE.0 && stream.peek().is_none()
 }
 
 /// A place in a line that means the same in other lines: so many bytes after the start of its
@@ -152,7 +162,12 @@ struct Side {
 
 impl Side {
     fn read(stream: &mut Stream, focus: &Focus, (first, last): (u64, u64), trim: bool) -> Self {
-        stream.seek(focus.line_starts[focus.line_starts.len() - 1 - (focus.line - first) as usize]);
+        let starts = &focus.line_starts;
+        stream.seek(if first == 1 {
+            0
+        } else {
+            starts[starts.len() - 1 - (focus.line - first) as usize]
+        });
         let mut rows = Vec::new();
         for line in first..=last {
             if stream.peek().is_none() {

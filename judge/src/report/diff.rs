@@ -38,7 +38,10 @@ fn rows(diff: &Diff) -> Vec<Row> {
     if let Some(rows) = laid_out_otherwise(diff, &expected, &actual, accepted) {
         return rows;
     }
-    let mut rows: Vec<Row> = (accepted.saturating_sub(CONTEXT)..accepted)
+    let is_whole = [&diff.expected, &diff.actual].iter().all(|it| it.first_line == 1 && !it.more);
+    let (context, most_changes) =
+        if is_whole { (usize::MAX, usize::MAX) } else { (CONTEXT, MOST_CHANGES) };
+    let mut rows: Vec<Row> = (accepted.saturating_sub(context)..accepted)
         .map(|index| Row::of(&diff.actual, index))
         .collect();
 
@@ -51,7 +54,7 @@ fn rows(diff: &Diff) -> Vec<Row> {
         let is_alike = left.zip(right).is_some_and(|(left, right)| old[left] == new[right]);
         let (left, right) = (left.map(|at| at + accepted), right.map(|at| at + accepted));
         let is_reported = right.and_then(|at| line_number(&diff.actual, at)) == Some(diff.line);
-        if changes == MOST_CHANGES && !is_alike || unchanged == CONTEXT && changes > 0 {
+        if changes == most_changes && !is_alike || unchanged == context && changes > 0 {
             break;
         }
         shown += 1;
@@ -64,7 +67,7 @@ fn rows(diff: &Diff) -> Vec<Row> {
             }
             _ => {
                 (changes, unchanged) = (changes + 1, 0);
-                let is_last = shown == pairs.len() || changes == MOST_CHANGES;
+                let is_last = shown == pairs.len() || changes == most_changes;
                 rows.extend(changed_rows(diff, (left, right), is_reported && is_alike));
                 if is_last && (left.is_none() || right.is_none()) {
                     rows.extend(ending(diff, &pairs[shown - 1..]));
@@ -122,7 +125,7 @@ fn side_rows(
     [base, highlight]: [Style; 2],
 ) -> Vec<Row> {
     let mut numbers = 0..;
-    let rows = texts.iter().enumerate().take(4 * CONTEXT).map(|(index, text)| {
+    let rows = texts.iter().enumerate().map(|(index, text)| {
         let marks = tokens(text).into_iter().flat_map(|token| {
             let is_wrong = !token.starts_with(' ') && numbers.next() == wrong_token;
             std::iter::repeat_n(is_wrong, token.len())

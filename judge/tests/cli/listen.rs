@@ -88,6 +88,36 @@ fn a_contest_gets_a_folder_and_names_are_never_paths() {
 }
 
 #[test]
+fn a_problem_with_a_number_is_named_by_it() {
+    let world = World::new();
+    let mut listening = Listening::new(&world, "");
+    for (title, link, folder) in [
+        ("A+B", "www.acmicpc.net/problem/1000", "1000"),
+        ("A-B", "www.acmicpc.net/problem/1001", "1001"),
+        ("A - Day of Takahashi", "atcoder.jp/contests/abc096/tasks/abc096_a", "abc096/a"),
+        ("C - Iroha's Obsession", "atcoder.jp/contests/abc042/tasks/arc058_a", "abc042/c"),
+        ("B1. Easy", "codeforces.com/problemset/problem/1000/B1", "cf1000/b1"),
+    ] {
+        let mut posted = problem(title, 1);
+        posted["url"] = format!("https://{link}").into();
+        listening.post(&posted, "created");
+        listening.post(&posted, "kept");
+        assert!(world.path(folder).join("tests/sample-1.in").exists(), "{folder}");
+    }
+}
+
+#[test]
+fn settings_that_no_solution_could_meet_are_left_out() {
+    let world = World::new();
+    let mut posted = problem("A", 1);
+    posted["input"] = json!({"type": "regex", "pattern": "a_.*input[.]txt"});
+    posted["output"] = json!({"type": "file", "fileName": "a_output.txt"});
+    posted["memoryLimit"] = 1.into();
+    Listening::new(&world, "").post(&posted, "created");
+    world.write("a.py", "print(3)").expect("a a.py", Ac);
+}
+
+#[test]
 fn web_pages_and_large_bodies_are_refused() {
     let world = World::new();
     let mut listening = Listening::new(&world, "");

@@ -88,7 +88,7 @@ fn check(rules: &Rules, expected: &[u8], actual: &[u8], sizes: &[Vec<usize>; 2])
     let Some(Mismatch { message, diff, .. }) = mismatch else { return };
     assert!(!message.contains(char::is_control));
     for excerpt in [&diff.expected, &diff.actual] {
-        assert!(excerpt.lines.len() <= 8);
+        assert!(excerpt.lines.len() <= 21);
         assert!(excerpt.lines.iter().all(|line| !line.text.contains(char::is_control)));
     }
     if let Some(token) = got.get(right).filter(|token| token.len() <= 24) {

@@ -121,7 +121,7 @@ fn faulty_shards_are_refused() {
     refuses("different partitions", |files| shard(files).partition.count = usize::MAX);
     refuses("0/3 is no shard", |files| shard(files).partition.index = 0);
     refuses("a whole run", |files| files[1].1.shard = None);
-    refuses("from `run`", |files| files[1].1.command = Mode::Run);
+    refuses("different commands", |files| files[1].1.command = Mode::Run);
 }
 
 #[test]

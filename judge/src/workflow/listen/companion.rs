@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 use toml::Table;
 
+use super::place::{self, folder_name};
 use crate::{
     problem::plain_file_name,
     spec::{Guess, Width},
@@ -14,7 +15,8 @@ use crate::{
     workflow::scaffold::{self, Files},
 };
 
-const NAME_CHARACTERS: usize = 50;
+/// Not even an empty program fits in less, so the page was misread.
+const LEAST_MEMORY_MIB: f64 = 4.0;
 const MOST_SAMPLES: usize = 1000;
 /// The spec is guessed from so many samples, of up to so many bytes.
 const MOST_GUESSED: usize = 20;
@@ -47,6 +49,7 @@ pub struct Sample {
 #[serde(rename_all = "camelCase")]
 struct Stream {
     file_name: Option<String>,
+    pattern: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -61,7 +64,8 @@ pub enum Saved {
 }
 
 impl Posted {
-    /// A contest's problems go in a folder named after it.
+    /// Unless its link says where it goes, it is named by its title, and a contest's problems go in a
+    /// folder named after that.
     pub fn save(&self, under: &Path, starter: &(String, Vec<u8>)) -> Result<Saved> {
         ensure!(
             self.tests.len() <= MOST_SAMPLES,
@@ -69,26 +73,24 @@ impl Posted {
             self.name
         );
         let name = folder_name(&self.name);
-        let contest = under.join(folder_name(
-            self.group.split_once(" - ").map_or(&self.group, |(_, contest)| contest),
-        ));
-        if let Some(known) = [under, &contest]
-            .map(|home| home.join(&name))
-            .into_iter()
-            .find(|folder| self.is_in(folder))
-        {
-            return Ok(Saved::Known(known));
-        }
-        let home =
-            if self.batch.as_ref().is_some_and(|batch| batch.size > 1) { &contest } else { under };
-        let mut folder = home.join(&name);
+        let contest = folder_name(self.group.split_once(" - ").map_or(&self.group, |it| it.1));
+        let (alone, in_contest) = (under.join(&name), under.join(contest).join(&name));
+        let first = match place::by_link(&self.url, &self.name) {
+            Some(place) => under.join(place),
+            None if self.is_in(&alone) => alone,
+            None if self.is_in(&in_contest) => in_contest,
+            None if self.batch.as_ref().is_some_and(|batch| batch.size > 1) => in_contest,
+            None => alone,
+        };
+        let mut folder = first.clone();
         for number in 2.. {
             if self.is_in(&folder) {
                 return Ok(Saved::Known(folder));
             } else if folder.symlink_metadata().is_err() {
                 break;
             }
-            folder = home.join(format!("{name}-{number}"));
+            folder.clone_from(&first);
+            folder.as_mut_os_string().push(format!("-{number}"));
         }
         let mut files = self.files();
         files.push(starter.clone());
@@ -125,21 +127,20 @@ impl Posted {
     fn settings(&self) -> String {
         let file =
             |stream: &Option<Stream>| plain_file_name(stream.as_ref()?.file_name.as_ref()?).ok();
-        let within =
-            |limit: Option<f64>, most: f64| limit.filter(|limit| (1.0..=most).contains(limit));
+        // Meta Hacker Cup names files to download and to upload, and solutions use the standard streams.
+        let is_downloaded = self.input.as_ref().is_some_and(|it| it.pattern.is_some());
+        let time = self.time_limit.filter(|it| (1.0..=86_400_000.0).contains(it));
+        let memory = self.memory_limit.filter(|it| (LEAST_MEMORY_MIB..=1_048_576.0).contains(it));
         let is_boj = ["https://www.acmicpc.net/", "https://acmicpc.net/"]
             .iter()
             .any(|site| self.url.starts_with(site));
         let settings = [
             ("source", Some(self.url.clone())),
-            ("time_limit", within(self.time_limit, 86_400_000.0).map(|limit| format!("{limit}ms"))),
-            (
-                "memory_limit",
-                within(self.memory_limit, 1_048_576.0).map(|limit| format!("{limit}MiB")),
-            ),
+            ("time_limit", time.map(|limit| format!("{limit}ms"))),
+            ("memory_limit", memory.map(|limit| format!("{limit}MiB"))),
             ("profile", is_boj.then(|| "boj".to_owned())),
             ("input_file", file(&self.input)),
-            ("output_file", file(&self.output)),
+            ("output_file", file(&self.output).filter(|_| !is_downloaded)),
         ];
         let lines = settings
             .into_iter()
@@ -182,11 +183,3 @@ const INTERACTOR_ADVICE: &str = "
 # [interactor]
 # program = \"interactor.cpp\"
 ";
-
-/// Only letters and digits survive, so the result is never a path, an option or a hidden name.
-fn folder_name(title: &str) -> String {
-    let words: Vec<_> =
-        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name: String = words.join("-").to_lowercase().chars().take(NAME_CHARACTERS).collect();
-    Some(name.trim_end_matches('-')).filter(|name| !name.is_empty()).unwrap_or("problem").to_owned()
-}

@@ -1,8 +1,8 @@
 //! `listen`: receives problems from the Competitive Companion browser extension.
 
 mod companion;
-
 mod http;
+mod place;
 
 use std::{
     net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream},
