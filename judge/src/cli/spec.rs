@@ -1,9 +1,6 @@
 //! `spec`, and `gen --shape`.
 
-use std::{
-    io::{self, Write},
-    path::Path,
-};
+use std::{io::Write, path::Path};
 
 use anyhow::{Result, bail};
 
@@ -13,6 +10,7 @@ use super::{
 };
 use crate::{
     config::Config,
+    export::subtask_specs,
     locate,
     model::Status,
     problem::Problem,
@@ -24,7 +22,11 @@ use crate::{
 
 pub fn spec(args: &ShowSpec) -> Result<Status> {
     let (problem, spec) = load(args.problem.as_deref(), &args.machine)?;
-    say(safe_lines(spec.text().trim_matches('\n')));
+    match args.validator {
+        // As a testlib validator exits.
+        true => print(spec.cpp_validator(&subtask_specs(&problem), [0, 3]).as_bytes())?,
+        false => say(safe_lines(spec.text().trim_matches('\n'))),
+    }
     if args.write {
         say(format!(
             "{GOOD}written{GOOD:#} to {}",
@@ -45,12 +47,15 @@ pub fn print_input(args: &Gen) -> Result<Status> {
     let input = spec
         .within(&args.bounds)?
         .generate(args.shape.unwrap_or(Shape::Random), args.seed.unwrap_or(1))?;
-    Destination::create(Path::new("-"))?
-        .write(|output: &mut dyn Write| -> io::Result<()> { output.write_all(&input) })?;
+    print(&input)?;
     if problem.spec.is_none() {
         warn(note("this input rests on a guess at the spec, which `judge spec` shows"));
     }
     Ok(Status::AsExpected)
+}
+
+pub fn print(bytes: &[u8]) -> Result<()> {
+    Destination::create(Path::new("-"))?.write(|output: &mut dyn Write| output.write_all(bytes))
 }
 
 fn load(name: Option<&Path>, machine: &Machine) -> Result<(Problem, Spec)> {

@@ -1,7 +1,5 @@
 //! All of a problem's cases, stored and generated, with the samples set apart.
 
-use std::{io, path::Path};
-
 use anyhow::{Result, bail, ensure};
 use roxmltree::Document;
 
@@ -9,7 +7,7 @@ use super::draft::Draft;
 use crate::{
     engine::{Prepared, Worker},
     model::Severity,
-    problem::{Case, Folder, Format, POLYGON_FILE, Problem, select},
+    problem::{Case, Folder, Format, POLYGON_FILE, Problem, is_sample, select},
     run::{sealed, sealed_copy},
 };
 
@@ -34,27 +32,24 @@ impl Cases {
                 "{} has no answer; write one, or add an accepted solution",
                 case.input.display()
             );
-            let is_sample = marked.contains(&index) || is_named_sample(&case.name);
-            if is_sample { &mut cases.samples } else { &mut cases.others }.push(case);
+            let is_shown = marked.contains(&index) || is_sample(&case.name);
+            if is_shown { &mut cases.samples } else { &mut cases.others }.push(case);
         }
         Ok(cases)
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Case> {
+        self.samples.iter().chain(&self.others)
     }
 
     /// As solutions and checkers get it here. An interactive case may have an empty answer.
     pub fn write(&self, case: &Case, draft: &Draft<'_>, stem: &str, answer: &str) -> Result<()> {
         for (extension, file) in [("in", Some(&case.input)), (answer, case.answer.as_ref())] {
-            let mut text = file.map_or_else(|| sealed(&[]), |it| sealed_copy(it, self.raw))?;
-            let path = format!("{stem}.{extension}");
-            draft.write_with(Path::new(&path), |file| io::copy(&mut text, file).map(drop))?;
+            let text = file.map_or_else(|| sealed(&[]), |it| sealed_copy(it, self.raw))?;
+            draft.copy(format!("{stem}.{extension}"), &text)?;
         }
         Ok(())
     }
-}
-
-/// `sample-1` and `samples/1` are, but a case such as `sampled-points` must stay secret.
-fn is_named_sample(name: &str) -> bool {
-    let first_word = name.split(|it: char| !it.is_alphabetic()).next().unwrap_or_default();
-    ["sample", "samples"].iter().any(|it| first_word.eq_ignore_ascii_case(it))
 }
 
 /// The positions of Polygon's samples, whose names are only numbers.

@@ -2,7 +2,7 @@
 
 use std::{
     fs::{self, File, Permissions},
-    io::{self, BufWriter, Write},
+    io::{self, BufWriter, Seek, Write},
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
@@ -29,7 +29,9 @@ impl<'a> Draft<'a> {
         let shown = out.display();
         ensure!(out.symlink_metadata().is_err(), "{shown} already exists; move it away first");
         let start = || {
-            let staging = Staging::new(&Path::new(".").join(out.parent().unwrap_or(out)))?;
+            // Folders that are missing are made last, so that a failure leaves none.
+            let existing = out.ancestors().find(|it| it.exists());
+            let staging = Staging::new(existing.unwrap_or(Path::new(".")))?;
             let root = staging.path().join("content");
             fs::create_dir(&root).map(|()| Self { out, root, cancel, _staging: staging })
         };
@@ -47,7 +49,14 @@ impl<'a> Draft<'a> {
         })
     }
 
-    pub fn write_with(
+    pub fn copy(&self, path: impl AsRef<Path>, mut source: &File) -> Result<()> {
+        self.write_with(path.as_ref(), |file| {
+            source.rewind()?;
+            io::copy(&mut source, file).map(drop)
+        })
+    }
+
+    fn write_with(
         &self,
         path: &Path,
         fill: impl FnOnce(&mut File) -> io::Result<()>,
@@ -70,7 +79,12 @@ impl<'a> Draft<'a> {
         finished.with_context(|| format!("cannot write {}", self.out.display()))
     }
 
+    fn make_parents(&self) -> io::Result<()> {
+        self.out.parent().map_or(Ok(()), fs::create_dir_all)
+    }
+
     fn rename(&self) -> Result<()> {
+        self.make_parents()?;
         // Creating it claims the name; renaming alone would replace an empty folder.
         fs::create_dir(self.out)?;
         Ok(fs::rename(&self.root, self.out).inspect_err(|_| drop(fs::remove_dir(self.out)))?)
@@ -95,6 +109,7 @@ impl<'a> Draft<'a> {
             }
         }
         zip.finish()?.flush()?;
+        self.make_parents()?;
         Ok(draft.persist_noclobber(self.out).map(drop).map_err(|failed| failed.error)?)
     }
 }

@@ -14,7 +14,7 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 
 use self::{cases::Cases, draft::Draft};
-use crate::{cancel::Cancel, engine::Worker, problem::Problem};
+use crate::{cancel::Cancel, engine::Worker, problem::Problem, spec::Spec};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
@@ -45,10 +45,17 @@ pub fn export(
     write().with_context(|| format!("cannot export {}", problem.root.display()))
 }
 
+/// The spec of each subtask that has bounds, by its name.
+pub fn subtask_specs(problem: &Problem) -> Vec<(&str, &Spec)> {
+    problem.subtasks.iter().filter_map(|it| Some((&*it.name, &it.bounds.as_ref()?.spec))).collect()
+}
+
 fn write_pairs(problem: &Problem, cases: &Cases, draft: &Draft<'_>) -> Result<Vec<String>> {
-    for (index, case) in cases.samples.iter().chain(&cases.others).enumerate() {
+    for (index, case) in cases.all().enumerate() {
         cases.write(case, draft, &(index + 1).to_string(), "out")?;
     }
-    let note = |path: &Path| format!("pairs hold only cases; upload {} too", path.display());
-    Ok(problem.judges().map(|source| note(&source.path)).collect())
+    let mut notes: Vec<_> =
+        problem.judges().map(|it| format!("upload {} too", it.path.display())).collect();
+    notes.extend(problem.scoring.as_ref().map(|_| "set the subtasks at the judge".to_owned()));
+    Ok(notes.iter().map(|it| format!("pairs hold only cases; {it}")).collect())
 }

@@ -28,12 +28,8 @@ pub fn refusals(problem: &Problem, target: Target) -> Vec<String> {
 
     let legacy = target == Target::IcpcLegacy;
     for file in problem.input_file.iter().chain(&problem.output_file) {
-        refuse(
-            true,
-            &format!(
-                "solutions use the file {file}, but a package has only the standard streams; use those, or --format pairs"
-            ),
-        );
+        let why = "but a package has only the standard streams; use those, or --format pairs";
+        refuse(true, &format!("solutions use the file {file}, {why}"));
     }
     let judges = || problem.checkers.iter().chain(&problem.interactor);
     refuse(
@@ -53,6 +49,11 @@ pub fn refusals(problem: &Problem, target: Target) -> Vec<String> {
     refuse(
         legacy && problem.overlay.as_ref().is_some_and(|it| it.join("default").is_dir()),
         "the legacy format has no include/default; use --format icpc",
+    );
+    let solutions = problem.submissions.iter().map(|it| &it.source);
+    refuse(
+        legacy && problem.helpers().chain(solutions).any(|it| !it.constants.is_empty()),
+        "the legacy format has no constants; use --format icpc",
     );
     for submission in &problem.submissions {
         let (name, label) = (&submission.name, &submission.label);

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The keys of what a case passes to the solution, the input validators and the output validator.
-const ARGUMENT_KEYS: [&str; 3] = ["args", "input_validator_args", "output_validator_args"];
+pub const ARGUMENT_KEYS: [&str; 3] = ["args", "input_validator_args", "output_validator_args"];
 pub type Arguments = [Vec<String>; 3];
 
 /// What was written.
@@ -35,7 +35,7 @@ struct DataFolder<'a> {
 
 impl Package<'_> {
     pub(super) fn write_data(&self, root: &Group) -> Result<Data> {
-        let all = self.cases.samples.iter().chain(&self.cases.others);
+        let all = self.cases.all();
         let mut folders = Vec::new();
         self.lay_out(root, "", &all.map(|it| (it.name.as_str(), it)).collect(), &mut folders)?;
         let cases = || folders.iter().flat_map(|folder| &folder.cases);
@@ -98,11 +98,9 @@ impl Package<'_> {
 
     /// `place` is the group that scores the case, and the case's worth there.
     pub(super) fn arguments(&self, case: &Case, place: Option<(&Group, Option<f64>)>) -> Arguments {
-        // The judge adds the solution's arguments to the validators' by itself.
-        let own = case.validator_args.strip_suffix(&case.solution_args[..]);
         [
             case.solution_args.clone(),
-            own.unwrap_or(&case.validator_args).to_vec(),
+            self.input_validator_args(case, place.map(|it| it.0)),
             self.output_validator_args(case, place),
         ]
     }

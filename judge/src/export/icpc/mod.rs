@@ -4,6 +4,7 @@ mod data;
 mod groups;
 mod labels;
 mod latex;
+mod probes;
 mod programs;
 mod settings;
 mod statement;
@@ -18,6 +19,7 @@ use std::{
 use anyhow::{Context, Result};
 use serde_json::{Map, Value};
 
+use self::validators::validator_script;
 use super::{cases::Cases, draft::Draft};
 use crate::{
     engine::Worker,
@@ -54,8 +56,8 @@ pub fn write(
     let original = original.transpose()?.unwrap_or_default();
     let package = Package { worker, problem, folder, original, cases, draft, legacy };
 
-    let mut notes = package.notes();
     package.write_input_validators()?;
+    let mut notes = package.notes();
     package.write_output_validator()?;
     let titles = package.write_statement(&mut notes)?;
     let data = package.write_data(&package.groups()?)?;
@@ -64,6 +66,9 @@ pub fn write(
         package.copy(include, Path::new("include"))?;
     }
     package.write_submissions(&data, &mut notes)?;
+    if !legacy {
+        package.write_probes()?;
+    }
     Ok(notes)
 }
 
@@ -71,7 +76,8 @@ impl Package<'_> {
     /// What the package will lack, though it is judged the same.
     fn notes(&self) -> Vec<String> {
         let problem = self.problem;
-        let skipped = problem.findings.iter().filter(|it| it.severity == Severity::Skipped);
+        let skipped = (problem.findings.iter())
+            .filter(|it| it.severity == Severity::Skipped && validator_script(it).is_none());
         let mut notes: Vec<_> = skipped.map(|it| format!("left out: {}", it.message)).collect();
         let name = self.draft.out.file_stem().unwrap_or_default().as_encoded_bytes();
         let remarks = [
@@ -80,8 +86,12 @@ impl Package<'_> {
                 "Kattis takes a package only under a name of a-z and 0-9",
             ),
             (
-                problem.spec.is_none() && problem.validators.is_empty(),
+                !self.draft.root.join("input_validators").exists(),
                 "it has no input validator, which Kattis asks for; `judge spec --write` starts one",
+            ),
+            (
+                self.legacy && !problem.probes.is_empty(),
+                "left out: invalid_input, invalid_output and valid_output, which only --format icpc has",
             ),
             (problem.reference.is_none(), "it has no accepted solution, which Kattis asks for"),
             (

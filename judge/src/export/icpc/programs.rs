@@ -35,8 +35,8 @@ impl Program {
     }
 
     pub fn main_class(&self) -> Option<String> {
-        let files = self.files.iter().filter(|_| self.language.as_deref() == Some("java"));
-        files.into_iter().find_map(|(_, text)| JavaClasses::of(&text.to_str_lossy()).main)
+        let mut files = self.files.iter().filter(|_| self.language.as_deref() == Some("java"));
+        files.find_map(|(_, text)| JavaClasses::of(&text.to_str_lossy()).main)
     }
 
     pub fn mentions(&self, word: &str) -> bool {

@@ -40,11 +40,12 @@ impl Package<'_> {
                 data.is_scored_by_validator.then_some("score"),
             ];
             let validation: Vec<_> = validation.into_iter().flatten().collect();
+            let flags = (!data.validator_flags.is_empty()).then(|| flags(&data.validator_flags));
             keys([
                 ("name", title.clone().into()),
                 ("type", kind.into()),
                 ("validation", validation.join(" ").into()),
-                ("validator_flags", flags(&data.validator_flags)?),
+                ("validator_flags", flags.transpose()?.into()),
                 (
                     "grading",
                     problem.scoring.as_ref().map(|_| json!({"show_test_data_groups": true})).into(),
@@ -129,8 +130,7 @@ impl Package<'_> {
 
     /// From what is least likely to change while a problem is being prepared.
     fn uuid(&self, title: &str) -> Result<String> {
-        let first = self.cases.samples.iter().chain(&self.cases.others).next();
-        let input = first.map(|case| Key::of_file(&case.input)).transpose()?;
+        let input = self.cases.all().next().map(|case| Key::of_file(&case.input)).transpose()?;
         let hex = Key::of_bytes(json!([title, input]).to_string().as_bytes()).to_string();
         // Version 8 is for UUIDs that are made in a way of one's own.
         Ok(format!(

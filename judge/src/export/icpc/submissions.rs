@@ -39,8 +39,9 @@ impl Package<'_> {
             self.problem.derived_time_limit.is_some_and(|it| !it.counts_wrong_submissions);
         let mut rules = Keys::new();
         for Submission { source, label, ignored_for_time_limit, .. } in submissions {
-            let Promise { mut permitted, required } = Promise::of(label);
-            let folder = Promise::of(label).modern_folder(label);
+            let promise = Promise::of(label);
+            let folder = promise.modern_folder(label);
+            let Promise { mut permitted, required } = promise;
             // Any verdict may follow the first failure.
             if label.scope == Scope::FirstFailure && !label.must_pass() {
                 permitted = every_code();

@@ -2,13 +2,15 @@
 //!
 //! Programs of another protocol go unchanged into a folder with the scripts of `../adapter`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
 use super::{Package, programs::Program};
 use crate::{
     compare::{Layout, Rules},
+    export::subtask_specs,
+    model::Finding,
     problem::{Case, Combine, Group, Helper, Member, Protocol},
 };
 
@@ -19,19 +21,41 @@ const COMPARISON: &str = include_str!("../adapter/compare.cpp");
 
 impl Package<'_> {
     pub(super) fn write_input_validators(&self) -> Result<()> {
-        for (index, helper) in self.problem.validators.iter().enumerate() {
-            if helper.protocol == Protocol::Icpc {
+        if let Some(spec) = &self.problem.spec {
+            let validator = spec.cpp_validator(&subtask_specs(self.problem), [42, 43]);
+            self.draft.write("input_validators/spec.cpp", validator)?;
+        }
+        for script in self.problem.findings.iter().filter_map(validator_script) {
+            let name = script.file_name().unwrap_or_default();
+            self.copy(script, &Path::new("input_validators").join(name))?;
+        }
+        for (index, helper) in (1..).zip(&self.problem.validators) {
+            if helper.protocol == Protocol::Icpc && !self.names_subtasks() {
                 self.write_program(&self.program(&helper.source)?, "input_validators")?;
             } else {
-                let folder = format!("input_validators/adapter{}", index + 1);
-                self.write_adapter(
-                    Path::new(&folder),
-                    RUN_INPUT_VALIDATOR,
-                    [("validator", helper)],
-                )?;
+                let folder = PathBuf::from(format!("input_validators/adapter{index}"));
+                self.write_adapter(&folder, RUN_INPUT_VALIDATOR, [("validator", helper)])?;
             }
         }
         Ok(())
+    }
+
+    /// Whether a validator needs to know a case's subtask.
+    fn names_subtasks(&self) -> bool {
+        self.problem.subtasks.iter().any(|it| it.bounds.is_some())
+            || self.problem.validators.iter().any(|it| it.protocol == Protocol::Testlib)
+    }
+
+    /// A case has a copy in each of its subtasks, so each copy is checked for one.
+    pub(super) fn input_validator_args(&self, case: &Case, group: Option<&Group>) -> Vec<String> {
+        // The judge adds the solution's arguments to the validators' by itself.
+        let own = case.validator_args.strip_suffix(&case.solution_args[..]);
+        let mut arguments = own.unwrap_or(&case.validator_args).to_vec();
+        let mut subtasks = self.problem.subtasks_of(&case.name).filter(|_| self.names_subtasks());
+        if let Some(subtask) = subtasks.find(|it| group.is_none_or(|group| group.name == it.name)) {
+            arguments.extend(["--group".to_owned(), subtask.name.clone()]);
+        }
+        arguments
     }
 
     pub(super) fn write_output_validator(&self) -> Result<()> {
@@ -41,7 +65,7 @@ impl Package<'_> {
             let checkers = problem.checkers.iter().map(|it| ("checker", it));
             let helpers = checkers.chain(problem.interactor.iter().map(|it| ("interactor", it)));
             self.write_adapter(&Path::new(home).join("adapter"), RUN_OUTPUT_VALIDATOR, helpers)?;
-            // By 2025-09 the outer folder is the program, but problemtools looks inside it.
+            // By 2025-09 the outer folder is the program, but problemtools looks for one inside it.
             if !self.legacy {
                 self.draft.write("output_validator/run", starting("", "adapter/run"))?;
                 self.draft.write("output_validator/build", "#!/bin/sh\ncd adapter && ./build\n")?;
@@ -147,6 +171,12 @@ impl Package<'_> {
         }
         default_validator_flags(case.compare.unwrap_or(self.problem.compare))
     }
+}
+
+/// A validator that was skipped here, in a language that the formats' own tools know.
+pub fn validator_script(finding: &Finding) -> Option<&Path> {
+    let file = Path::new(finding.file.as_ref().filter(|_| finding.check == "inputs")?);
+    file.extension().is_some_and(|it| it == "ctd" || it == "viva").then_some(file)
 }
 
 /// A script that starts a file near itself.
