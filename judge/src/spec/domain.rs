@@ -3,6 +3,7 @@
 use super::{
     Int,
     halt::{Halt, MOST_VALUES, Step, evaluate},
+    sequence::Sequence,
     syntax::{Compared, Dimensions, Field, Pattern},
 };
 
@@ -11,10 +12,11 @@ pub struct Domain {
     pub rows: usize,
     /// The least and the greatest, which differ only for a string of free length.
     pub columns: (usize, usize),
-    /// Both bounds have the field's parity.
+    /// Both bounds have the field's parity, or are in its sequence.
     pub min: Int,
     pub max: Int,
     pub step: Int,
+    pub sequence: Option<Sequence>,
     /// Cells, counted in reading order, with their values.
     pub pins: Vec<(usize, Int)>,
     /// Values, with the least and the most times that they occur.
@@ -49,6 +51,10 @@ impl Domain {
             }
             Dimensions::Matrix(rows, columns) => (exactly(rows)?.0, exactly(columns)?),
         };
+        if let Dimensions::FreeRow(..) = field.layout {
+            let counted = field.quotas.iter().map(|quota| length(evaluate(&quota.min)?.max(0)));
+            columns.0 = columns.0.max(counted.sum::<Step<usize>>()?);
+        }
         if field.pattern == Some(Pattern::Balanced) {
             columns = (columns.0.next_multiple_of(2), columns.1 / 2 * 2);
         }
@@ -62,7 +68,11 @@ impl Domain {
             (Some(last), -1, gap) => most = most.min(last - gap),
             _ => {}
         }
-        let (min, max, step) = with_parity(least, most, field.parity);
+        let (sequence, (mut min, mut max, step)) =
+            (field.sequence, with_parity(least, most, field.parity));
+        if let Some(sequence) = sequence {
+            (min, max) = sequence.at_least(min).zip(sequence.at_most(max)).unwrap_or((1, 0));
+        }
         let choices = if min > max { 0 } else { ((max - min) >> (step - 1)) + 1 };
         let cells = rows as Int * columns.0 as Int;
         let needed = if field.distinct { cells } else { cells.min(1) };
@@ -80,8 +90,17 @@ impl Domain {
         }
 
         let diagonal = field.diagonal.as_ref().map(evaluate).transpose()?;
-        let mut domain =
-            Domain { rows, columns, min, max, step, except, diagonal, ..Domain::default() };
+        let mut domain = Domain {
+            rows,
+            columns,
+            min,
+            max,
+            step,
+            sequence,
+            except,
+            diagonal,
+            ..Domain::default()
+        };
         if let Some((least, most)) = &field.sum {
             let (least, most) = (least.as_ref().map_or(Ok(Int::MIN), evaluate)?, evaluate(most)?);
             if cells.saturating_mul(min) > most || cells.saturating_mul(max) < least {
@@ -160,6 +179,7 @@ impl Domain {
     /// The allowed value at or just below `value`, or else the least.
     pub fn nearest(&self, value: Int) -> Int {
         let value = value.min(self.max).max(self.min);
+        let value = self.sequence.and_then(|it| it.at_most(value)).unwrap_or(value);
         value - ((value - self.min) & (self.step - 1))
     }
 }

@@ -107,7 +107,7 @@ impl Drawer {
             }
         }
         // A column that is in order takes steps that leave room for its later rounds.
-        let Across { unique, order } = request.field.across;
+        let Across { unique, order, .. } = request.field.across;
         let spare = (max - min - Int::from(unique) * request.rounds_left).max(0);
         let step = (spare * 2 / (request.rounds_left + 1)).min(spare);
         match order {

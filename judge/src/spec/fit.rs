@@ -29,6 +29,7 @@ impl Domain {
         }
         if let Some(sum) = self.sum {
             self.meet_sum(cells, sum);
+            cells.iter_mut().for_each(|cell| *cell = self.nearest(*cell));
             if field.sorted {
                 cells.sort_unstable();
             }

@@ -19,6 +19,7 @@ mod guess;
 mod halt;
 mod parse;
 mod rng;
+mod sequence;
 mod shrink;
 mod split;
 mod style;

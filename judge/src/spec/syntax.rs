@@ -3,6 +3,7 @@
 use super::{
     Int,
     expr::{Expr, Slot},
+    sequence::Sequence,
 };
 
 /// A byte offset in the spec's text.
@@ -82,6 +83,7 @@ pub struct Field {
     pub max: Expr,
     /// The remainder on division by two.
     pub parity: Option<Int>,
+    pub sequence: Option<Sequence>,
     pub distinct: bool,
     pub sorted: bool,
     /// It is sorted the other way.
@@ -158,6 +160,8 @@ pub struct Joints {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Across {
     pub unique: bool,
+    /// It is unique only among the rounds that agree in this value.
+    pub per: Option<Slot>,
     /// 1 for ascending, -1 for descending, and 0 for any order.
     pub order: Int,
 }

@@ -238,6 +238,9 @@ impl<'a> Reader<'a> {
             (None, _) if field.parity.is_some_and(|parity| value & 1 != parity) => {
                 format!("but must be {}", if value & 1 == 0 { "odd" } else { "even" })
             }
+            (None, _) if let Some(sequence) = field.sequence.filter(|it| !it.has(value)) => {
+                format!("but must be {}", sequence.member())
+            }
             (None, _) if domain.except == Some(value) => "which is not allowed".to_owned(),
             (_, Some(&last))
                 if field.sorted && value != last && (value < last) != field.descending =>

@@ -11,6 +11,7 @@ use super::{
     domain::Domain,
     graph::Graph,
     halt::{Halt, MOST_VALUES, Step, evaluate},
+    rng::Rng,
     syntax::{
         Dimensions, Field, FieldId, Item, Line, Part, Repeat, RepeatId, Spot, Syntax, Total, Until,
         fields_of,
@@ -342,9 +343,24 @@ impl<S: ValueSource> Walk<'_, S> {
         let request =
             Request { field, domain, earlier: &self.values, room, later, rounds_left, nudge };
         let columns = self.source.values(&request, &mut self.cells)?;
+        // Trying at random would seldom find the last free cells of a grid.
+        if let Some(next) = self.syntax.fields.get(field.id + 1)
+            && next.across.per.is_some_and(|slot| field.slots() == (slot..slot + 1))
+            && let ([key], WalkMode::Draw) = (&mut self.cells[..], self.mode)
+        {
+            let keys = [*key].into_iter().chain(domain.min..=domain.max);
+            *key = self.columns[next.id].first_open(keys).unwrap_or(*key);
+            domain.fit(field, &mut self.cells, &mut Rng::new(0, 0));
+        }
         if field.across.unique || field.across.order != 0 {
             let may_change = self.mode != WalkMode::Read;
-            self.columns[field.id].offer(field, domain, &mut self.cells, may_change)?;
+            self.columns[field.id].offer(
+                field,
+                domain,
+                &self.values,
+                &mut self.cells,
+                may_change,
+            )?;
         }
         self.check_size(size(columns), field.spot)?;
         self.size += size(columns);

@@ -15,6 +15,12 @@ N: 3..5 odd | 5/
   5 3/ => 1, column 3: expected the end of the line, found "3"
   5//  => 2, column 1: expected the end of the input, found an empty line
   /    => 1, column 1: expected N, found an empty line
+P: 0..10^18 prime, N: -9..9 power of 2 | 999999999999999989 1/
+  3215031751 8/ => 1, column 1: P is 3215031751, but must be a prime
+  1 8/ => 1, column 1: P is 1, at least 2 needed
+  2 6/ => 1, column 3: N is 6, but must be a power of 2
+repeat 3:/ x: 1..2, y: 1..9 unique per x | 1 5/2 5/1 6/
+  1 5/2 5/1 5/ => 3, column 3: y is as in an earlier round, but must be unique
 a[2][2]: 0..1000/a[2][1] = 0 | 0 1000/0 1/
   0 1001/0 0/ => 1, column 3: a[1][2] is 1001, at most 1000 allowed
   0 0/1 0/    => 2, column 1: a[2][1] is 1, but must be 0
@@ -127,6 +133,8 @@ a[2]: 1..9 ":" b: 1..9 => 1, column 1: only one value, or a string
 a[2]: 1..9/b[3]: 1..9 > a => 2, column 12: an array of integers is compared
 p[2]: parents root 0 from 0 => 1, column 22: the root's parent must be less
 repeat 2 with some 3:/ x: 1..9 => 1, column 10: this needs a counted block
+N: 24..28 prime        => 1, column 1: no input fits the spec: N has no possible value
+a[2]: 1..9 prime distinct => 1, column 18: this rule cannot go with
 N: 1..1e37             => 1, column 7: a number is at most 10^36
 N: 1..9^9^9            => 1, column 1: no input fits the spec: the arithmetic
 N: 2..2 odd            => 1, column 1: no input fits the spec: N has no possible value in 2..2

@@ -52,6 +52,7 @@ fn role(syntax: &Syntax, id: usize) -> (bool, bool) {
             || uses(&later.max) && (later.is_size || !share_repeated_line(syntax, id, later.id));
         is_used |= [&later.min, &later.max].into_iter().chain(&later.except).any(uses)
             || later.total.iter().any(|total| uses(&total.most) || total.of.iter().any(uses))
+            || later.across.per.is_some_and(|slot| slots.contains(&slot))
             || later.sum.iter().any(|sum| uses(&sum.1))
             || later.some.iter().any(|class| uses(&class.min) || uses(&class.max))
             || later.quotas.iter().any(|quota| uses(&quota.min) || uses(&quota.max))
@@ -93,7 +94,11 @@ fn implied_bounds(syntax: &Syntax) -> Vec<(Expr, Expr, Expr)> {
                 bounds.push((repeat.count.clone(), Expr::Number(0), most));
             }
             if field.across.unique {
-                bounds.push((repeat.count.clone(), Expr::Number(0), different_rounds(field)));
+                let is_key =
+                    |it: &&Field| field.across.per.is_some_and(|per| it.slots().contains(&per));
+                let keys = syntax.fields.iter().find(is_key).map_or(Expr::Number(1), choices);
+                let most = different_rounds(field).apply(Multiply, keys);
+                bounds.push((repeat.count.clone(), Expr::Number(0), most));
             }
         }
     }

@@ -10,14 +10,17 @@ use crate::{
     spec::{
         Int,
         expr::Expr,
+        sequence::Sequence,
         syntax::{Class, Compared, Dimensions, Field, Kind, Pattern, Quota, Syntax, Total},
     },
     text::{nearest, visible},
 };
 
-const RULES: [&str; 15] = [
+const RULES: [&str; 17] = [
     "odd",
     "even",
+    "prime",
+    "power",
     "distinct",
     "sorted",
     "descending",
@@ -49,7 +52,23 @@ pub fn rule(input: &mut &str, names: &Names, earlier: &Syntax, field: &mut Field
             needs(field.parity.is_none(), "say `odd` or `even` once")?;
             field.parity = Some(Int::from(word == "odd"));
         }
-        Some("unique") => field.across.unique = true,
+        Some(word @ ("prime" | "power")) => {
+            needs(is_integer && field.shift == 0, "this needs integers")?;
+            let is_prime = word == "prime";
+            needs(is_prime || keyword(input, "of") && symbol(input, "2"), "expected `power of 2`")?;
+            let sequence = if is_prime { Sequence::Primes } else { Sequence::PowersOfTwo };
+            needs(field.sequence.replace(sequence).is_none(), "say `prime` or `power of 2` once")?;
+        }
+        Some("unique") => {
+            field.across.unique = true;
+            if keyword(input, "per") {
+                let at = *input;
+                let Expr::Value(slot) = expr(input, names)? else {
+                    return refuse(at, "expected the name of an earlier integer");
+                };
+                field.across.per = Some(slot);
+            }
+        }
         Some("distinct") if is_single => field.across.unique = true,
         Some("distinct") => field.distinct = true,
         Some("sorted") if is_single => field.across.order = 1,
@@ -159,11 +178,10 @@ fn compared(input: &mut &str, names: &Names, earlier: &Syntax, field: &mut Field
 }
 
 fn quota(input: &mut &str, names: &Names, field: &mut Field, at: &str) -> Parsed<()> {
-    let is_set = matches!(field.layout, Dimensions::Row(_) | Dimensions::Matrix(..));
     require(
-        is_set && !matches!(field.kind, Kind::Real(_)),
+        !field.is_named() && !matches!(field.kind, Kind::Real(_)),
         at,
-        "this needs an array, a string or a grid of set size",
+        "this needs an array, a string or a grid",
     )?;
     let (min, max) = span(input, names)?;
     keyword(input, "of");
@@ -192,7 +210,17 @@ fn require_compatible(field: &Field, at: &str) -> Parsed<()> {
     let (is_ordered, has_exception) = (field.distinct || field.sorted, field.except.is_some());
     let is_bent = has_quota || has_sum || has_pattern || is_ordered || has_exception;
     let (has_class, is_compared) = (field.some.is_some(), field.compared.is_some());
+    let has_exact_sum = matches!(field.sum, Some((Some(_), _)));
+    let takes_steps = field.distinct || field.across.unique || field.parity.is_some();
     let clashes = [
+        field.sequence.is_some()
+            && (takes_steps
+                || has_exact_sum
+                || has_quota
+                || has_exception
+                || has_class
+                || is_compared),
+        field.across.per.is_some() && field.across.order != 0,
         (has_class || is_compared) && (is_bent || field.parity.is_some()),
         has_class && is_compared,
         (has_quota || field.total.is_some()) && is_ordered,

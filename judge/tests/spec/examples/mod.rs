@@ -15,7 +15,7 @@ repeat Q:
     1, i: 1..N, x: -10^9..10^9
     2, l r: 1..N sorted";
 
-pub const ALL: [(&str, &str); 39] = [
+pub const ALL: [(&str, &str); 42] = [
     ("tornado", TORNADO),
     ("snail", SNAIL),
     ("daramg", DARAMG),
@@ -69,4 +69,7 @@ pub const ALL: [(&str, &str); 39] = [
     ("compared", "N: 1..99\na[N]: 1..98\nb[N]: 1..99 > a\nc[N]: 0..50 <= b"),
     ("some query", "Q: 1..99\nrepeat Q with some 2:\n  one of:\n    1, x: 1..9\n    2"),
     ("lengths", "repeat 1..9 until \"\":\n  s[1..20]: \"!-~\", t[|s|]: \"ab\", i: 1..|s|"),
+    ("cells", "W H: 1..30, N: 0..W*H\nrepeat N:\n  x: 1..W, y: 1..H unique per x"),
+    ("sequences", "N: 1..64 power of 2, P: 4..10^9 prime\na[N]: 1..99 power of 2 sum <= 200"),
+    ("counted characters", "s[1..30]: \"ab?@\" with 0..1 \"?\" with 2 \"@\""),
 ];
