@@ -14,7 +14,9 @@ const INPUTS: usize = 20;
 const MISSES_OF_EACH: usize = 8;
 
 /// Forms that the examples lack, and ranges so tight that a small change meets each rule.
-const MORE: [&str; 19] = [
+const MORE: [&str; 21] = [
+    "p: 0..99 prime\nq: 10^18..10^18+99 prime\nx: -4..9 power of 2",
+    "repeat 4:\n  x: 1..2, y: 1..3 unique per x",
     "A B C D E: -1..1\na[A]: 0..1\ng[B][1]: 0..1\ns[C..1]: \"a\"\nu v: graph(D, 0)\nrepeat E:\n  1",
     "u v: graph(3, 3) acyclic",
     "x: 1..2\na[2]: 0..1\na[1] = 0\na[x] = x - 1",

@@ -3,6 +3,7 @@
 use super::{Writer, literal, number};
 use crate::spec::{
     expr::Expr,
+    sequence::Sequence,
     syntax::{Class, Compared, Dimensions, Field, Joints, Kind, Pattern, Quota, Total},
 };
 
@@ -26,9 +27,10 @@ impl Writer<'_> {
         // Outside a block there is no earlier round to compare with.
         let in_block = self.depth > 1;
         let (column, order) = (format!("column{}", field.id), field.across.order);
+        let per = field.across.per.map_or("0", |slot| &self.variables[slot]);
         self.say_each([
             (field.kind == Kind::Edge, format!("graph.add({own});")),
-            (in_block && field.across.unique, format!("{column}.require_unique({own});")),
+            (in_block && field.across.unique, format!("{column}.require_unique({own}, {per});")),
             (in_block && order != 0, format!("{column}.require_order({own}, {order});")),
         ]);
         if let Some(Total { of, most }) = &field.total {
@@ -47,6 +49,10 @@ impl Writer<'_> {
     /// What holds for single cells.
     fn limits(&self, field: &Field) -> Vec<String> {
         let mut members = Vec::from_iter(field.parity.map(|it| format!("parity = {it}")));
+        members.extend(field.sequence.map(|sequence| match sequence {
+            Sequence::Primes => "is_in_sequence = is_prime".to_owned(),
+            Sequence::PowersOfTwo => "is_in_sequence = is_power_of_two".to_owned(),
+        }));
         members.extend(field.except.iter().map(|it| format!("except = {{{}}}", self.expr(it))));
         members.extend(field.diagonal.iter().map(|it| format!("diagonal = {{{}}}", self.expr(it))));
         for pin in &field.pins {

@@ -48,6 +48,24 @@ Int power(Int base, Int exponent) {
 // Stops growing where no bound can tell the difference.
 Int capped(Int a) { return max(-10 * GREATEST, min(a, 10 * GREATEST)); }
 
+bool is_power_of_two(Int a) { return a > 0 && (a & (a - 1)) == 0; }
+
+// With these bases, the test of Miller and Rabin is exact below 2^63.
+bool is_prime(Int a) {
+    if (a < 2 || a >> 63) return false;
+    for (Int base : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37}) {
+        if (a % base == 0) return a == base;
+        Int odd = a - 1, x = 1;
+        while (odd % 2 == 0) odd /= 2;
+        for (Int rest = odd; rest; rest /= 2, base = base * base % a)
+            if (rest % 2) x = x * base % a;
+        if (x == 1) continue;
+        for (; x != a - 1; x = x * x % a)
+            if ((odd *= 2) == a - 1) return false;
+    }
+    return true;
+}
+
 // Text.
 
 bool is_digit(char c) { return '0' <= c && c <= '9'; }
@@ -111,8 +129,9 @@ struct Field {
     string before, later_bytes;
     vector<string> after;
 
-    // A pinned cell is exempt from the range, the parity and the exception.
+    // A pinned cell is exempt from the range and from these rules.
     int parity = -1;
+    bool (*is_in_sequence)(Int) = nullptr;
     vector<Int> except, diagonal;
     std::map<Int, Int> pins;
 
@@ -179,6 +198,7 @@ struct Field {
         if (is_on_diagonal || pin != pins.end()) return;
         if (value < least || value > most) reject(name + " has " + text.substr(0, 40) + ", which is out of range");
         check(parity < 0 || (value & 1) == parity, parity ? "must be odd" : "must be even");
+        check(!is_in_sequence || is_in_sequence(value), "is not a prime or a power of 2, as it must be");
         check(except.empty() || value != except[0], "has a value that is not allowed");
     }
 
@@ -264,10 +284,12 @@ struct Field {
 
 // What a field has held in the earlier rounds of its block.
 struct Column {
-    std::set<vector<Int>> taken;
+    std::map<Int, std::set<vector<Int>>> taken;
     vector<Int> last;
 
-    void require_unique(const Field &field) { field.check(taken.insert(field.cells).second, "is as in an earlier round"); }
+    void require_unique(const Field &field, Int per) {
+        field.check(taken[per].insert(field.cells).second, "is as in an earlier round");
+    }
 
     void require_order(const Field &field, Int sign) {
         field.check(last.empty() || (field.cells[0] - last[0]) * sign >= 0, "is out of order with the round before");
