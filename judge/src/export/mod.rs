@@ -6,6 +6,7 @@
 mod cases;
 mod draft;
 mod icpc;
+mod includes;
 mod names;
 mod refusals;
 
@@ -13,6 +14,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+pub use self::includes::included;
 use self::{cases::Cases, draft::Draft};
 use crate::{cancel::Cancel, engine::Worker, problem::Problem, spec::Spec};
 

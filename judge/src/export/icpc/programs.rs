@@ -10,9 +10,9 @@ use bstr::ByteSlice;
 
 use super::{Package, read};
 use crate::{
-    build::{BuildRequest, Snapshot, gather, is_scripted, normalised},
+    build::{BuildRequest, Snapshot, gather, is_scripted},
     engine::BuildError,
-    export::names::portable,
+    export::{included, names::portable},
     language::{JavaClasses, Unavailable},
     problem::Source,
 };
@@ -209,14 +209,8 @@ fn in_one_folder(snapshot: &Snapshot, extension: &str) -> Vec<(PathBuf, Vec<u8>)
         names.insert(place, name);
     }
     let redirected = |place: &Path, line: &[u8]| {
-        let directive = line.trim_ascii().strip_prefix(b"#")?.trim_ascii();
-        let (&opening, rest) = directive.strip_prefix(b"include")?.trim_ascii().split_first()?;
-        let (mention, after) = rest.split_at(rest.find_byteset("\">")?);
-        let own = place.parent().filter(|_| opening == b'"');
-        let mut folders = own.into_iter().chain(snapshot.includes.iter().map(PathBuf::as_path));
-        let name =
-            folders.find_map(|it| names.get(&normalised(&it.join(mention.to_path().ok()?))))?;
-        Some([format!("#include \"{}\"", name.display()).as_bytes(), &after[1..], b"\n"].concat())
+        let (header, rest) = included(snapshot, place, line)?;
+        Some([format!("#include \"{}\"", names[header].display()).as_bytes(), rest].concat())
     };
     let file = |place: &PathBuf| {
         let lines = snapshot.files[place].bytes.lines_with_terminator();
