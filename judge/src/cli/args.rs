@@ -62,6 +62,10 @@ Examples:
     )]
     Stress(Stress),
 
+    /// Print a source with its own headers inlined, as one file to submit
+    #[command(after_help = "Example:\n  judge bundle main.cpp > submit.cpp")]
+    Bundle(Bundle),
+
     /// Print a problem's input spec, or a guess at it
     #[command(after_help = "\
 Examples:
@@ -343,6 +347,14 @@ pub struct Harden {
     /// Save the results as one web page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
+pub struct Bundle {
+    /// The main file of a C, C++ or Rust program
+    pub source: PathBuf,
     #[command(flatten)]
     pub machine: Machine,
 }

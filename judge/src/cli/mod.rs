@@ -2,6 +2,7 @@
 
 mod add;
 mod args;
+mod bundle;
 mod compare;
 mod doctor;
 mod export;
@@ -53,6 +54,7 @@ fn dispatch(command: Command) -> Result<Status> {
         Command::Run(args) => judging::run(&args),
         Command::Try(args) => try_out::try_out(&args),
         Command::Stress(args) => stress::stress(&args),
+        Command::Bundle(args) => bundle::bundle(&args),
         Command::Add(args) => add::add(&args),
         Command::Spec(args) => spec::spec(&args),
         Command::Gen(args)

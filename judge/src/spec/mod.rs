@@ -9,6 +9,7 @@
 
 mod caps;
 mod column;
+mod cpp;
 mod domain;
 mod draw;
 mod expr;

@@ -2,6 +2,7 @@
 
 pub mod add;
 mod audit;
+pub mod bundle;
 pub mod doctor;
 pub mod generate;
 pub mod harden;

@@ -5,6 +5,7 @@
 
 mod add;
 mod brute_force;
+mod bundle;
 mod bundled;
 mod cache;
 mod checkers;

@@ -6,3 +6,4 @@ mod generate;
 mod guess;
 mod shrink;
 mod stronger;
+mod validator;
