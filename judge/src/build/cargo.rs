@@ -196,8 +196,11 @@ pub(super) fn snapshot(binary: &CargoBinary, source: &Source) -> Result<Snapshot
                 // Cargo wants the files of the other binaries to be there.
                 let is_kept_out = source.keeps_out(&real(&file)?)
                     && file.extension().is_some_and(|it| it == "rs");
-                let bytes =
-                    if is_kept_out { Vec::new() } else { text::read_text(&file)?.into_bytes() };
+                let bytes = match &source.text {
+                    Some(text) if real(&file)? == real(&source.path)? => text.to_vec(),
+                    _ if is_kept_out => Vec::new(),
+                    _ => text::read_text(&file)?.into_bytes(),
+                };
                 snapshot.insert(place(&file), &file, bytes)?;
             }
         }
@@ -267,4 +270,23 @@ fn synchronise(snapshot: &Snapshot, copy: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stands_in_for_the_main_file_alone() {
+        let folder = tempfile::tempdir().unwrap();
+        let package = real(folder.path()).unwrap();
+        for (name, text) in [(MANIFEST, "[package]"), ("a.rs", "on disk"), ("b.rs", "on disk")] {
+            fs::write(package.join(name), text).unwrap();
+        }
+        let (path, text) = (package.join("a.rs"), Some(b"mutant"[..].into()));
+        let binary = CargoBinary { package: package.clone(), name: "a".to_owned() };
+        let files = snapshot(&binary, &Source { path, text, ..Source::default() }).unwrap().files;
+        let texts = ["a.rs", "b.rs"].map(|name| &files[&place(&package.join(name))].bytes[..]);
+        assert_eq!(texts, [&b"mutant"[..], b"on disk\n"]);
+    }
 }

@@ -88,6 +88,9 @@ pub struct ProblemResult {
     pub problem: String,
     pub path: String,
     pub cases: usize,
+    /// `cases` counts only those that `--case` picked.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub narrowed: bool,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holes: Vec<Hole>,

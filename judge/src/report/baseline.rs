@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::figures;
 use crate::{
     model::{CaseResult, Finding, ProblemResult, Results, Severity, SolutionResult, Verdict},
-    text::count,
+    text::{count, some_of},
 };
 
 const CHECK: &str = "baseline";
@@ -30,6 +30,10 @@ impl Baseline {
     pub fn annotate(&self, current: &mut Results) {
         current.problems.retain(|problem| !is_placeholder(problem));
         let mut changes = self.changes(current);
+        for problem in &current.problems {
+            let gone = self.gone_cases(problem, current);
+            changes.entry(problem.problem.clone()).or_default().extend(gone);
+        }
         for problem in &mut current.problems {
             problem.findings.retain(|finding| !is_change(finding));
             problem.findings.extend(changes.remove(&problem.problem).unwrap_or_default());
@@ -40,6 +44,19 @@ impl Baseline {
             ..ProblemResult::default()
         }));
         current.problems.iter_mut().for_each(|problem| put_in_order(&mut problem.findings));
+    }
+
+    /// Only a run that names every case of the problem shows which are gone.
+    fn gone_cases(&self, problem: &ProblemResult, current: &Results) -> Option<Finding> {
+        let mut known: HashSet<_> = case_names(current, problem).collect();
+        let is_whole = current.shard.is_none() && !problem.narrowed && known.len() == problem.cases;
+        if !is_whole || known.is_empty() {
+            return None;
+        }
+        let gone: Vec<_> = case_names(&self.saved, problem).filter(|it| known.insert(it)).collect();
+        let (cases, names) = (count(gone.len(), "case"), some_of(&gone));
+        let message = format!("the problem has lost {cases} since the baseline: {names}");
+        (!gone.is_empty()).then(|| Finding::new(CHECK, Severity::Note, message))
     }
 
     fn changes(&self, current: &Results) -> BTreeMap<String, Vec<Finding>> {
@@ -80,6 +97,11 @@ impl Baseline {
         }
         changes
     }
+}
+
+fn case_names<'r>(results: &'r Results, problem: &ProblemResult) -> impl Iterator<Item = &'r str> {
+    let solutions = results.results.iter().filter(|it| it.problem == problem.problem);
+    solutions.flat_map(|it| &it.cases).map(|case| case.name.as_str())
 }
 
 fn key(solution: &SolutionResult) -> (&str, &str) {

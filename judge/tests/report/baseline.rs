@@ -1,5 +1,5 @@
 use judge::{
-    model::{Mode, Severity, SolutionResult, Status, Verdict},
+    model::{Mode, ProblemResult, Severity, SolutionResult, Status, Verdict},
     report::Baseline,
 };
 
@@ -55,4 +55,20 @@ fn changes_are_shown_once_and_decide_the_status() {
     for change in ["a is slower on big: it took 10 ms", "gone is in the baseline", "fresh is new"] {
         assert_eq!(shown.matches(change).count(), 1, "{shown}");
     }
+}
+
+#[test]
+fn cases_that_are_gone_are_named_unless_the_run_left_some_out() {
+    let passing = |cases| results(Mode::Run, vec![with(&vec![(Verdict::Ac, 1.0); cases])]);
+    let notes = |cases, narrowed| {
+        let mut current = passing(2);
+        let (problem, path) = ("p".to_owned(), "p".to_owned());
+        current.problems =
+            vec![ProblemResult { problem, path, cases, narrowed, ..Default::default() }];
+        Baseline::new(passing(4)).annotate(&mut current);
+        assert_eq!(current.status(), Status::AsExpected);
+        current.problems.remove(0).findings.into_iter().map(|it| it.message).collect::<Vec<_>>()
+    };
+    assert_eq!(notes(2, false), ["the problem has lost 2 cases since the baseline: 3, 4"]);
+    assert!(notes(2, true).is_empty() && notes(3, false).is_empty());
 }
