@@ -221,7 +221,7 @@ pub(super) fn snapshot(binary: &CargoBinary, source: &Source) -> Result<Snapshot
             table.to_string().into_bytes(),
         )?;
         if workspace.join(LOCK).is_file() {
-            snapshot.insert_verbatim(place(&workspace.join(LOCK)), &workspace.join(LOCK))?;
+            snapshot.insert_verbatim(place(&workspace.join(LOCK)), &workspace.join(LOCK), &[])?;
         }
     }
     Ok(snapshot)

@@ -14,6 +14,7 @@ use serde::Serialize;
 
 use super::{
     BuildContext, BuildRequest, Builder, CompileError, Program,
+    added::TESTLIB,
     path_map::PathMap,
     precompile::Header,
     program::content_of,
@@ -23,6 +24,7 @@ use super::{
 use crate::{
     cache::{Key, Stamp},
     language::{JavaClasses, Language, Toolchain, fill},
+    model::CompileLimits,
     problem::Source,
     sandbox::remove_tree,
     text,
@@ -43,7 +45,7 @@ struct Inputs<'a> {
 /// What a compiler keeps in the cache.
 #[derive(Serialize)]
 pub(super) enum Product<'a> {
-    Program { files: Key },
+    Program { files: Key, limits: CompileLimits },
     CargoBinary { files: Key, name: &'a str, flags: &'a [OsString] },
     CargoMirror { package: &'a OsStr },
     Header { files: Key },
@@ -77,6 +79,8 @@ impl Builder {
         context: &mut BuildContext<'_>,
     ) -> Result<Program> {
         let mut compiler = Compiler::new(self, language)?;
+        let standard = request.source.standard.as_ref().and_then(|it| language.standards.get(it));
+        compiler.flags.extend(standard.iter().flat_map(|it| it.words()));
         let extra = compiler.extra_flags(request.sanitize, context)?;
         compiler.flags.extend(extra);
         if request.is_helper && snapshot.sources.len() == 1 {
@@ -84,20 +88,22 @@ impl Builder {
         }
         let main_class = name_main(&mut snapshot, language);
 
-        let entry = self.cache.entry(compiler.key(Product::Program { files: snapshot.key() }))?;
+        let entry = self.cache.entry(
+            compiler.key(Product::Program { files: snapshot.key(), limits: request.limits }),
+        )?;
         let layout = BuildFolder::new(&snapshot, entry.folder());
         let mut paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
         let (content, aliases) = entry.fill(|folder| {
             (context.announce)();
             let header = compiler.header(request, &layout, context)?;
             paths.aliases = header.iter().flat_map(|it| it.aliases.clone()).collect();
-            let read = compiler.run(&layout, header, context).or_else(|error| {
+            let read = compiler.run(&layout, header, request.limits, context).or_else(|error| {
                 if error.is::<CompileError>() {
                     compiler.require_working(&[], context)?;
                 }
                 Err(note_unused_package(reword(error, &paths, &snapshot), &request.source))
             })?;
-            if language.run.is_none() {
+            if language.run.is_none() && snapshot.working_files.is_empty() {
                 remove_tree(&layout.copy())?;
             }
             Ok(((content_of(folder)?, paths.aliases.clone()), read))
@@ -116,6 +122,7 @@ impl Builder {
             &compiler.tools,
             &snapshot,
         );
+        program.files = snapshot.working_files.iter().map(|it| layout.copy().join(it)).collect();
         paths.aliases = aliases;
         program.paths = paths;
         let mut program =
@@ -146,6 +153,7 @@ impl<'a> Compiler<'a> {
         &self,
         layout: &BuildFolder<'_>,
         header: Option<Header>,
+        limits: CompileLimits,
         context: &mut BuildContext<'_>,
     ) -> Result<Vec<PathBuf>> {
         layout.snapshot.write_to(&layout.copy())?;
@@ -184,6 +192,7 @@ impl<'a> Compiler<'a> {
             step.command[0] = self.tools[0].program.clone().into();
         }
         step.folder = layout.copy().join(layout.working());
+        (step.time, step.memory) = (limits.time, limits.memory);
         step.environment.extend(
             self.language
                 .environment
@@ -236,20 +245,26 @@ pub(super) fn include_flags(snapshot: &Snapshot, copy: &Path) -> Vec<OsString> {
     folders.flat_map(|it| ["-iquote".into(), it.clone(), "-idirafter".into(), it]).collect()
 }
 
-/// Gives a lone source the name that its compiler insists on. Returns the class to start, for Java.
+/// Gives sources the names that their compiler insists on. Returns the class to start, for Java.
 fn name_main(snapshot: &mut Snapshot, language: &Language) -> OsString {
     let needs_classes = language.run.as_ref().is_some_and(|run| run.mentions("{main_class}"));
     let classes = |place: &PathBuf| JavaClasses::of(&snapshot.files[place].bytes.to_str_lossy());
     let classes: Vec<_> = snapshot.sources.iter().filter(|_| needs_classes).map(classes).collect();
     let main = classes.iter().find_map(|classes| classes.main.clone());
-    let public = classes.first().and_then(|classes| classes.public.clone());
-    if let (Some(template), [_]) = (&language.file_name, &snapshot.sources[..]) {
-        let name =
-            template.expand(&[("public_class", vec![public.unwrap_or("Main".into()).into()])]);
-        snapshot.rename_main(Path::new(&name.join(" ".as_ref())));
-    } else if let Some(extension) = language.extension_to_add(&snapshot.sources[0]) {
-        let renamed = snapshot.sources[0].with_added_extension(extension);
-        snapshot.rename_main(Path::new(renamed.file_name().unwrap_or_default()));
+    let is_alone = snapshot.sources.len() == 1;
+    for index in 0..snapshot.sources.len() {
+        let (place, public) =
+            (&snapshot.sources[index], classes.get(index).and_then(|it| it.public.as_deref()));
+        let name = match &language.file_name {
+            Some(template) if is_alone || public.is_some() => template
+                .expand(&[("public_class", vec![public.unwrap_or("Main").into()])])
+                .join(" ".as_ref()),
+            _ => {
+                let Some(extension) = language.extension_to_add(place) else { continue };
+                place.with_added_extension(extension).file_name().unwrap_or_default().to_owned()
+            }
+        };
+        snapshot.rename_source(index, &name);
     }
     main.unwrap_or("Main".into()).into()
 }
@@ -285,6 +300,12 @@ pub(super) fn reword(error: anyhow::Error, paths: &PathMap, snapshot: &Snapshot)
              source's own project and in the config file's `include` folders, and never a problem's \
              programs or another solution",
             text::visible(path.as_os_str().as_encoded_bytes())
+        );
+    }
+    if message.contains(TESTLIB) && !snapshot.files.keys().any(|it| it.ends_with(TESTLIB)) {
+        message += &format!(
+            "\nnote: put {TESTLIB} beside this source, or at the root of the repository that holds \
+             the problem, and write #include \"{TESTLIB}\""
         );
     }
     CompileError(message).into()

@@ -13,6 +13,7 @@ use super::{
 };
 use crate::{
     language::{Template, Unavailable},
+    model::CompileLimits,
     sandbox::remove_tree,
     text::visible_lines,
 };
@@ -93,10 +94,14 @@ impl Compiler<'_> {
         let trial =
             Self { flags: [&self.flags, flags].concat(), tools: self.tools.clone(), ..*self };
         let layout = BuildFolder::new(&snapshot, folder.clone());
-        let built = trial.run(&layout, None, context).and_then(|_| match self.language.run {
-            None if must_run => Step::new(vec![layout.executable().into()], &self.tools, &folder)
-                .run(context.launcher.get()?, context.cancel),
-            _ => Ok(()),
+        let built = trial.run(&layout, None, CompileLimits::default(), context).and_then(|_| {
+            match self.language.run {
+                None if must_run => {
+                    Step::new(vec![layout.executable().into()], &self.tools, &folder)
+                        .run(context.launcher.get()?, context.cancel)
+                }
+                _ => Ok(()),
+            }
         });
         let _ = remove_tree(&folder);
         match built {

@@ -2,7 +2,8 @@
 //!
 //! A file is taken only if it has an extension of the language and really lies in the source's
 //! project or in an include folder. An answer or a private key is neither. Nor is it taken from
-//! another program, or from a problem that the source is not part of.
+//! another program, or from a problem that the source is not part of. Only a package's own program
+//! folders are taken whole.
 
 use std::{
     collections::BTreeSet,
@@ -12,9 +13,12 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
-use super::snapshot::{Snapshot, files_under, place_outside_project, real};
+use super::{
+    prebuilt::unknown_language,
+    snapshot::{Snapshot, files_under, place_outside_project, real, with_constants},
+};
 use crate::{
-    language::{Language, Languages, Pattern, Unavailable},
+    language::{Language, Languages, Pattern},
     paths::is_hidden,
     problem::{Format, Source},
     text,
@@ -36,54 +40,61 @@ pub fn gather(source: &Source, language: &Language, configured: &[PathBuf]) -> R
         unread: Vec::new(),
         mentioned: BTreeSet::new(),
     };
-    gatherer.take_sources()?;
-    gatherer.follow_mentions()?;
-    gatherer.choose_entry()?;
     gatherer.snapshot.includes =
         gatherer.includes.iter().filter_map(|folder| gatherer.place(folder)).collect();
+    gatherer.take_sources()?;
+    gatherer.take_made_headers()?;
+    gatherer.follow_mentions()?;
+    gatherer.choose_entry()?;
     Ok(gatherer.snapshot)
 }
 
-struct Gatherer<'a> {
-    source: &'a Source,
-    language: &'a Language,
+pub(super) struct Gatherer<'a> {
+    pub source: &'a Source,
+    pub language: &'a Language,
     /// The real paths of the source, of the files that the problem adds to it, and of its project.
     own: PathBuf,
     overlay: Option<PathBuf>,
-    project: PathBuf,
-    includes: Vec<PathBuf>,
-    snapshot: Snapshot,
+    pub project: PathBuf,
+    pub includes: Vec<PathBuf>,
+    pub snapshot: Snapshot,
     /// Taken, but not yet searched for mentions: each file's place and folder.
-    unread: Vec<(PathBuf, PathBuf)>,
+    pub unread: Vec<(PathBuf, PathBuf)>,
     /// The places of files that another file mentions.
-    mentioned: BTreeSet<PathBuf>,
+    pub mentioned: BTreeSet<PathBuf>,
 }
 
-impl Gatherer<'_> {
+/// A file's path within its program, and the path at which the user has it.
+pub(super) type Part = (PathBuf, PathBuf);
+
+impl<'a> Gatherer<'a> {
     fn take_sources(&mut self) -> Result<()> {
-        let path = &self.source.path;
+        let (path, real_path) = (&self.source.path, self.own.clone());
         let is_folder = path.is_dir();
-        let real_path = real(path)?;
         let home = if is_folder { &real_path } else { real_path.parent().unwrap_or(&real_path) };
         let base = self.place(home).unwrap_or_default();
-        let mut own = if is_folder {
-            self.folder(path)
-        } else {
-            vec![(path.file_name().unwrap_or_default().into(), path.clone())]
+        let grader = self.grader()?;
+        let own = match is_folder {
+            true => self.whole_folder(path),
+            false => vec![(self.name_beside(&grader)?, path.clone())],
         };
-        own.extend(self.overlay().iter().flat_map(|overlay| self.folder(overlay)));
+        let overlay = self.overlay().map(|it| self.whole_folder(&it)).unwrap_or_default();
+        let shows_files = self.source.brings_files && (is_folder || !overlay.is_empty());
 
-        for (within, origin) in own {
-            let place = base.join(&within);
-            self.take(place.clone(), &origin, home.join(within.parent().unwrap_or(&within)))?;
-            let is_source = origin == *path || self.language.is_source(&origin);
+        // Of two files with one name, the problem's wins.
+        for (within, origin) in own.iter().chain(&overlay).chain(&grader) {
+            let place = base.join(within);
+            if origin == path || self.language.is_source_or_header(origin) {
+                self.take(place.clone(), origin, home.join(within.parent().unwrap_or(within)))?;
+            } else {
+                self.snapshot.insert_verbatim(place.clone(), origin, self.constants(origin))?;
+            }
+            let top = within.iter().next().filter(|_| shows_files);
+            self.snapshot.working_files.extend(top.map(|it| base.join(it)));
+            let is_source = origin == path || self.language.can_start(origin);
             if is_source && !self.snapshot.sources.contains(&place) {
                 self.snapshot.sources.push(place);
             }
-        }
-        if self.snapshot.sources.is_empty() {
-            // PyPy takes `.py` files as headers, so that they stay Python's by default.
-            self.snapshot.sources.extend(self.snapshot.files.keys().cloned());
         }
         ensure!(
             !self.snapshot.sources.is_empty(),
@@ -93,8 +104,11 @@ impl Gatherer<'_> {
         );
 
         let entry = self.source.entry.as_ref().map(|entry| base.join(entry));
+        let is_in = |parts: &[Part], place: &Path| parts.iter().any(|it| base.join(&it.0) == place);
         self.snapshot.sources.sort_by_key(|place| {
-            (Some(place) != entry.as_ref(), !is_named_main(place), place.components().count())
+            let is_driver = is_in(&grader, place) || is_in(&overlay, place) && is_named_main(place);
+            let is_entry = Some(place) == entry.as_ref();
+            (!is_driver, !is_entry, !is_named_main(place), place.components().count())
         });
         Ok(())
     }
@@ -108,6 +122,7 @@ impl Gatherer<'_> {
             || sources.len() == 1
             || !self.source.path.is_dir()
             || self.source.entry.is_some()
+            || self.source.grader.is_some()
             || is_named_main(&sources[0])
         {
             return Ok(());
@@ -142,27 +157,24 @@ impl Gatherer<'_> {
         Ok(())
     }
 
-    fn overlay(&self) -> Option<PathBuf> {
-        let mut names = vec![self.language.key.as_str()];
-        names.extend(self.language.aliases.iter().map(String::as_str).chain(["default"]));
-        let overlay = self.source.overlay.as_ref()?;
-        names.into_iter().map(|name| overlay.join(name)).find(|folder| folder.is_dir())
+    /// The files under a folder that may be taken.
+    pub fn folder(&self, folder: &Path) -> Vec<Part> {
+        parts_of(folder, |file| self.language.is_source_or_header(file) && self.may_read(file))
     }
 
-    /// The files under a folder that may be taken, each with its path within the folder.
-    fn folder(&self, folder: &Path) -> Vec<(PathBuf, PathBuf)> {
-        let files = files_under(folder)
-            .filter(|file| self.language.is_source_or_header(file) && self.may_read(file));
-        files.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), file))).collect()
+    /// The same, with files of any kind if the program brings those and the folder is the package's.
+    fn whole_folder(&self, folder: &Path) -> Vec<Part> {
+        match self.source.brings_files && self.is_packaged(folder) {
+            true => parts_of(folder, |file| self.is_packaged(file)),
+            false => self.folder(folder),
+        }
     }
 
-    fn take(&mut self, place: PathBuf, origin: &Path, folder: PathBuf) -> Result<()> {
+    pub fn take(&mut self, place: PathBuf, origin: &Path, folder: PathBuf) -> Result<()> {
         let stand_in = self.source.text.as_deref().filter(|_| origin == self.source.path);
         let mut bytes =
             stand_in.map_or_else(|| text::read_document(origin), |it| Ok(it.to_vec()))?;
-        for (name, value) in &self.source.constants {
-            bytes = bytes.replace(format!("{{{{{name}}}}}"), value);
-        }
+        bytes = with_constants(bytes, self.constants(origin))?;
         let start = bytes[..bytes.len().min(256)].to_str_lossy();
         let keeps = self.language.keeps_encoding.as_ref().map(Pattern::regex).transpose()?;
         if !keeps.is_some_and(|pattern| pattern.is_match(&start)) {
@@ -172,75 +184,20 @@ impl Gatherer<'_> {
         self.snapshot.insert(place, origin, bytes)
     }
 
-    fn follow_mentions(&mut self) -> Result<()> {
-        let main_folder = self
-            .unread
-            .iter()
-            .find(|(place, _)| *place == self.snapshot.sources[0])
-            .map(|(_, folder)| folder.clone());
-        while let Some((place, folder)) = self.unread.pop() {
-            let text = self.snapshot.files[&place].bytes.to_str_lossy().into_owned();
-            let folders: BTreeSet<_> = [folder]
-                .into_iter()
-                .chain(main_folder.clone())
-                .chain(self.includes.clone())
-                .collect();
-            let (paths, modules) = (
-                mentions(&self.language.includes, &text)?,
-                mentions(&self.language.imports, &text)?,
-            );
-            let words = modules
-                .iter()
-                .flat_map(|name| name.split(|c: char| !c.is_alphanumeric() && c != '_'));
-            let modules: BTreeSet<_> = words
-                .chain(modules.iter().copied())
-                .filter(|name| name.contains(char::is_alphanumeric))
-                .collect();
-            for folder in &folders {
-                for path in &paths {
-                    self.consider(&place, &folder.join(path), true)?;
-                }
-                for module in &modules {
-                    self.consider_module(&place, &folder.join(module))?;
-                }
-            }
-        }
-        Ok(())
+    /// In the user's own files, `{{name}}` is just code.
+    fn constants(&self, origin: &Path) -> &'a [(String, String)] {
+        let constants = &self.source.constants;
+        if !constants.is_empty() && self.is_packaged(origin) { constants } else { &[] }
     }
 
-    fn consider_module(&mut self, by: &Path, module: &Path) -> Result<()> {
-        for extension in self.language.extensions.iter().chain(&self.language.headers) {
-            self.consider(by, &module.with_added_extension(extension), false)?;
-        }
-        if module.is_dir() && self.place(&normalised(module)).is_some() {
-            self.folder(module).iter().try_for_each(|(_, file)| self.consider(by, file, false))
-        } else {
-            self.consider(by, module, false)
-        }
+    /// For a program of a package, or a solution with its overlay: whether the path is in that package.
+    fn is_packaged(&self, path: &Path) -> bool {
+        let package = self.source.overlay.as_deref().and_then(Path::parent);
+        let package = real(package.unwrap_or(&self.project));
+        package.is_ok_and(|package| real(path).is_ok_and(|it| it.starts_with(package)))
     }
 
-    fn consider(&mut self, by: &Path, path: &Path, explain_refusal: bool) -> Result<()> {
-        if !path.is_file() {
-            return Ok(());
-        }
-        let path = normalised(path);
-        self.mentioned.extend(self.place(&path).filter(|place| place != by));
-        match self.place(&path) {
-            Some(place) if self.snapshot.files.contains_key(&place) => {}
-            Some(place) if self.may_read(&path) => {
-                let folder = path.parent().unwrap_or(&path).to_owned();
-                let origin = path
-                    .strip_prefix(&self.project)
-                    .map_or(path.clone(), |it| normalised(&self.source.project.join(it)));
-                self.take(place, &origin, folder)?;
-            }
-            _ if explain_refusal => drop(self.snapshot.refused.insert(path)),
-            _ => {}
-        }
-        Ok(())
-    }
-
-    fn may_read(&self, path: &Path) -> bool {
+    pub fn may_read(&self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| {
             // Libraries have headers such as `atcoder/all`.
             let is_library_header = real.extension().is_none()
@@ -267,7 +224,7 @@ impl Gatherer<'_> {
     }
 
     /// Where a path goes in the copy, if it is in the project or in an include folder.
-    fn place(&self, path: &Path) -> Option<PathBuf> {
+    pub fn place(&self, path: &Path) -> Option<PathBuf> {
         let included = || {
             let mut folders = self.includes.iter().enumerate();
             folders.find_map(|(index, folder)| {
@@ -278,18 +235,13 @@ impl Gatherer<'_> {
     }
 }
 
-fn is_named_main(place: &Path) -> bool {
-    place.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
+fn parts_of(folder: &Path, is_taken: impl Fn(&Path) -> bool) -> Vec<Part> {
+    let files = files_under(folder).filter(|file| is_taken(file));
+    files.filter_map(|file| Some((file.strip_prefix(folder).ok()?.to_owned(), file))).collect()
 }
 
-fn mentions<'t>(pattern: &Option<Pattern>, text: &'t str) -> Result<BTreeSet<&'t str>> {
-    let Some(pattern) = pattern.as_ref().map(Pattern::regex).transpose()? else {
-        return Ok(BTreeSet::new());
-    };
-    let matches = text.lines().flat_map(|line| pattern.captures_iter(line));
-    Ok(matches
-        .filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.as_str().trim()))
-        .collect())
+fn is_named_main(place: &Path) -> bool {
+    place.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")
 }
 
 pub fn language_of_file<'a>(path: &Path, languages: &'a Languages) -> Result<Option<&'a Language>> {
@@ -305,9 +257,7 @@ pub fn language_of_folder<'a>(source: &Source, languages: &'a Languages) -> Resu
         .map_or_else(|| files_under(&source.path).collect(), |entry| vec![entry]);
     let count = |language: &&Language| files.iter().filter(|file| language.is_source(file)).count();
     let most = languages.all().iter().filter(|language| count(language) > 0).max_by_key(count);
-    Ok(most.ok_or_else(|| {
-        Unavailable(format!("{} holds no source in a known language", source.path.display()))
-    })?)
+    most.ok_or_else(|| unknown_language(&source.path, &files))
 }
 
 /// Resolves `.` and `..` by name alone, as they will resolve in the copy, which has no links.

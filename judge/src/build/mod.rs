@@ -4,11 +4,13 @@
 //! (`gather`), hashed, and copied into a cache entry, and the confined compiler works on that
 //! copy. So the key covers exactly the bytes that were compiled, and an answer is out of reach.
 
+mod added;
 mod cargo;
 mod compile;
 mod flags;
 mod gather;
 mod libraries;
+mod mentions;
 mod path_map;
 mod prebuilt;
 mod precompile;
@@ -23,10 +25,10 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 pub use gather::{gather, normalised};
-pub use prebuilt::is_scripted;
+pub use prebuilt::{NoProgram, is_scripted};
 pub use precompile::{PRECOMPILE_ARGUMENT, precompile};
 pub use program::Program;
 pub use snapshot::Snapshot;
@@ -37,9 +39,11 @@ use crate::{
     cancel::Cancel,
     config::Config,
     language::{Language, Languages, Table, Toolchain, Toolchains, Unavailable},
+    model::{Bytes, CompileLimits},
     problem::{Problem, Source},
     sandbox::LazyLauncher,
     sync::locked,
+    text::DOCUMENT_LIMIT,
 };
 
 pub struct Builder {
@@ -61,21 +65,26 @@ pub struct BuildRequest {
     pub sanitize: bool,
     /// A checker, an interactor, a validator or a generator, whose own speed is not being judged.
     pub is_helper: bool,
+    pub limits: CompileLimits,
 }
 
 impl BuildRequest {
     /// The source as the problem's judge would build it.
     pub fn plain(source: &Source, problem: &Problem) -> Self {
         Self {
-            source: source.clone(),
+            source: Source {
+                standard: source.standard.clone().or(problem.standard.clone()),
+                ..source.clone()
+            },
             profile: problem.profile.clone(),
             sanitize: false,
             is_helper: false,
+            limits: problem.compile_limits,
         }
     }
 
     pub fn for_helper(source: &Source, problem: &Problem) -> Self {
-        Self { is_helper: true, ..Self::plain(source, problem) }
+        Self { is_helper: true, limits: CompileLimits::default(), ..Self::plain(source, problem) }
     }
 
     /// As `plain`, with the user's own choices on top.
@@ -129,6 +138,7 @@ impl Builder {
         match &source.cargo {
             Some(binary) => self.build_with_cargo(binary, language, request, context),
             None => {
+                require_size(source, request.limits.code)?;
                 self.compile(gather(source, language, &self.include)?, language, request, context)
             }
         }
@@ -174,7 +184,8 @@ impl Builder {
             None if source.path.is_dir() => Some(gather::language_of_folder(source, languages)?),
             None => gather::language_of_file(&source.path, languages)?,
         };
-        let preferred = language.and_then(|language| language.prefer.as_deref());
+        let preferred =
+            language.and_then(|it| it.prefer.as_deref()).filter(|_| source.language.is_none());
         match preferred.map(|name| languages.named(name)).transpose()? {
             Some(preferred) => match self.toolchains(preferred) {
                 Err(error) if error.is::<Unavailable>() => Ok(language),
@@ -183,4 +194,15 @@ impl Builder {
             None => Ok(language),
         }
     }
+}
+
+fn require_size(source: &Source, limit: Bytes) -> Result<()> {
+    let (files, limit) = match source.path.is_dir() {
+        true => (snapshot::files_under(&source.path).collect(), limit),
+        false => (vec![source.path.clone()], limit.min(DOCUMENT_LIMIT)),
+    };
+    let size = Bytes(files.iter().flat_map(|it| it.metadata()).map(|it| it.len()).sum());
+    let path = source.path.display();
+    ensure!(size <= limit, CompileError(format!("{path} holds {size}; the limit is {limit}")));
+    Ok(())
 }

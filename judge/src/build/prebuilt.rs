@@ -1,6 +1,12 @@
 //! Programs that have no language: executables, and folders with their own `build` and `run` scripts.
 
-use std::{env, fs::File, io::Read, path::Path, sync::Arc};
+use std::{
+    env,
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, Result};
 use serde::Serialize;
@@ -23,6 +29,17 @@ use crate::{
 /// ELF, Mach-O, a Mach-O for several processors, and a script.
 const EXECUTABLE_STARTS: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"#!"];
 
+/// Extensions of languages that have no row in the built-in table. Such a file may be a fine program.
+const OTHER_LANGUAGES: [&str; 28] = [
+    "adb", "cl", "cob", "cr", "d", "dart", "erl", "ex", "f90", "fs", "hs", "jl", "lisp", "lua",
+    "m", "ml", "nim", "pas", "php", "pl", "py2", "rb", "rkt", "scala", "swift", "ts", "vb", "zig",
+];
+
+/// A file or folder that is no program in any language.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct NoProgram(pub String);
+
 #[derive(Serialize)]
 struct Executable {
     content: Key,
@@ -44,7 +61,7 @@ impl Builder {
     pub(super) fn adopt_executable(&self, source: &Source) -> Result<Program> {
         check_executable(&source.path)?;
         let mut snapshot = Snapshot::default();
-        snapshot.insert_verbatim("main".into(), &source.path)?;
+        snapshot.insert_verbatim("main".into(), &source.path, &[])?;
         let content = snapshot.key();
         let entry = self.cache.entry(Key::of(&Executable { content }))?;
         entry.fill(|folder| Ok((snapshot.write_to(folder)?, Vec::new())))?;
@@ -61,7 +78,9 @@ impl Builder {
         for file in files_under(&source.path)
             .filter(|file| real(file).is_ok_and(|it| it.starts_with(&project)))
         {
-            snapshot.insert_verbatim(file.strip_prefix(&source.path)?.to_owned(), &file)?;
+            let place = file.strip_prefix(&source.path)?;
+            snapshot.working_files.extend(place.iter().next().map(Into::into));
+            snapshot.insert_verbatim(place.to_owned(), &file, &source.constants)?;
         }
         // A script may call any compiler, so it gets all that are installed.
         let languages = self.languages(None)?;
@@ -96,8 +115,23 @@ impl Builder {
 
         let mut program =
             Program::standalone(&source.path, &entry, run, content, &tools, &snapshot);
+        let files = snapshot.working_files.iter().map(|it| entry.folder().join(it));
+        program.files = files.filter(|it| it.exists()).collect();
         Arc::make_mut(&mut program.access).read.extend(program.toolchain.clone());
         Ok(program)
+    }
+}
+
+/// The error for a file or folder none of whose `files` is in a known language.
+pub(super) fn unknown_language(path: &Path, files: &[PathBuf]) -> anyhow::Error {
+    let message = format!(
+        "{} is neither a source in a known language nor an executable; the config file can add a language",
+        path.display()
+    );
+    let mut extensions = files.iter().filter_map(|it| it.extension()?.to_str());
+    match extensions.any(|it| OTHER_LANGUAGES.contains(&it)) {
+        true => Unavailable(message).into(),
+        false => NoProgram(message).into(),
     }
 }
 
@@ -106,13 +140,7 @@ fn check_executable(path: &Path) -> Result<()> {
     (File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)))
         .with_context(|| format!("cannot read {}", path.display()))?;
     if !EXECUTABLE_STARTS.iter().any(|magic| start.starts_with(magic)) {
-        let kind = path
-            .extension()
-            .map_or(path.display().to_string(), |it| format!("`.{}`", it.display()));
-        return Err(Unavailable(format!(
-            "{kind} is not a known language or an executable; the config file can add a language"
-        ))
-        .into());
+        return Err(unknown_language(path, &[path.to_owned()]));
     }
     let start = String::from_utf8_lossy(&start);
     let line =

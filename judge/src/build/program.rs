@@ -57,6 +57,10 @@ pub struct Program {
     pub sanitized: bool,
     /// A sanitized build of it would say more about a crash.
     pub can_sanitize: bool,
+    /// See [`Language::describes_input`].
+    pub describes_input: bool,
+    /// Its own files and folders that belong in its working folder.
+    pub files: Vec<PathBuf>,
     pub paths: PathMap,
     pub warm_start: Option<WarmStart>,
     allowance: Allowance,
@@ -96,6 +100,8 @@ impl Program {
             uncaught_error: None,
             sanitized: false,
             can_sanitize: false,
+            describes_input: false,
+            files: Vec::new(),
             paths: PathMap::default(),
             warm_start: None,
             allowance: Allowance::default(),
@@ -150,6 +156,7 @@ impl Program {
         Self {
             out_of_memory: language.out_of_memory.clone(),
             uncaught_error: language.uncaught_error.clone(),
+            describes_input: language.describes_input,
             allowance: language.allowance,
             runtime_memory: Bytes::mib(language.runtime_mib.into()),
             run: language.run.clone(),

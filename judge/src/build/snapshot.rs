@@ -10,6 +10,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -27,6 +28,8 @@ pub struct Snapshot {
     pub sources: Vec<PathBuf>,
     /// The places of the include folders.
     pub includes: Vec<PathBuf>,
+    /// The places of the files and folders that it finds in its working folder.
+    pub working_files: BTreeSet<PathBuf>,
     /// Mentioned files that exist but may not be read.
     pub refused: BTreeSet<PathBuf>,
     bytes: u64,
@@ -52,20 +55,38 @@ impl Snapshot {
     }
 
     /// Takes a file as it is, except that a script loses the CR that would break its first line.
-    pub fn insert_verbatim(&mut self, place: PathBuf, origin: &Path) -> Result<()> {
+    pub fn insert_verbatim(
+        &mut self,
+        place: PathBuf,
+        origin: &Path,
+        constants: &[(String, String)],
+    ) -> Result<()> {
         let mut bytes = Vec::new();
         (fs::File::open(origin)
             .and_then(|file| file.take(MOST_BYTES.0 + 1).read_to_end(&mut bytes)))
         .with_context(|| format!("cannot read {}", origin.display()))?;
         let bytes = if bytes.starts_with(b"#!") { text::clean(&bytes) } else { bytes };
-        self.insert(place, origin, bytes)
+        self.insert(place, origin, with_constants(bytes, constants)?)
     }
 
-    pub fn rename_main(&mut self, name: &Path) {
-        if let Some(file) = self.files.remove(&self.sources[0]) {
-            self.sources[0].set_file_name(name);
-            self.files.insert(self.sources[0].clone(), file);
+    pub fn add_include(&mut self, place: PathBuf) {
+        if !self.includes.contains(&place) {
+            self.includes.push(place);
         }
+    }
+
+    /// Does nothing if another source has that name: the compiler will then say what clashes.
+    pub fn rename_source(&mut self, index: usize, name: &OsStr) {
+        let (old, new) = (&self.sources[index], self.sources[index].with_file_name(name));
+        if self.sources.contains(&new) {
+            return;
+        }
+        let Some(file) = self.files.remove(old) else { return };
+        if self.working_files.remove(old) {
+            self.working_files.insert(new.clone());
+        }
+        self.files.insert(new.clone(), file);
+        self.sources[index] = new;
     }
 
     pub fn key(&self) -> Key {
@@ -74,12 +95,14 @@ impl Snapshot {
             contents: Vec<(&'a OsStr, Key)>,
             sources: Vec<&'a OsStr>,
             includes: Vec<&'a OsStr>,
+            working_files: Vec<&'a OsStr>,
         }
         let contents =
             self.files.iter().map(|(place, file)| (place.as_os_str(), Key::of_bytes(&file.bytes)));
         let [sources, includes] = [&self.sources, &self.includes]
             .map(|list| list.iter().map(|it| it.as_os_str()).collect());
-        Key::of(&Files { contents: contents.collect(), sources, includes })
+        let working_files = self.working_files.iter().map(|it| it.as_os_str()).collect();
+        Key::of(&Files { contents: contents.collect(), sources, includes, working_files })
     }
 
     pub fn write_to(&self, folder: &Path) -> Result<()> {
@@ -94,6 +117,17 @@ impl Snapshot {
             .try_for_each(write)
             .with_context(|| format!("cannot write to {}", folder.display()))
     }
+}
+
+/// Replaces each `{{name}}`.
+pub fn with_constants(mut bytes: Vec<u8>, constants: &[(String, String)]) -> Result<Vec<u8>> {
+    for (name, value) in constants {
+        let pattern = format!("{{{{{name}}}}}");
+        let grown = bytes.len() + bytes.find_iter(&pattern).count() * value.len();
+        ensure!(grown as u64 <= MOST_BYTES.0, "{pattern} makes a file larger than {MOST_BYTES}");
+        bytes = bytes.replace(pattern, value);
+    }
+    Ok(bytes)
 }
 
 /// Where the copy holds an include folder that lies outside the source's project.

@@ -16,12 +16,11 @@ use serde::{Deserialize, Serialize};
 use crate::{
     cancel::Cancel,
     language::Toolchain,
-    model::{Bytes, Limits, format_duration},
+    model::{Bytes, CompileLimits, Limits, format_duration},
     sandbox::{Access, Breach, Job, Launcher, SYSTEM_PATH, Usage, disk_is_full},
 };
 
-const LIMITS: Limits =
-    Limits { time: Duration::from_secs(60), memory: Bytes::mib(4096), output: Bytes::mib(1024) };
+const OUTPUT: Bytes = Bytes::mib(1024);
 const TASKS: usize = 1024;
 
 /// The compiler's message.
@@ -37,18 +36,21 @@ pub struct Step {
     pub read: Vec<PathBuf>,
     pub write: Vec<PathBuf>,
     pub time: Duration,
+    pub memory: Bytes,
 }
 
 impl Step {
     /// A command that may use these tools, and change only `writable`, where it also starts.
     pub fn new(command: Vec<OsString>, tools: &[Arc<Toolchain>], writable: &Path) -> Self {
+        let CompileLimits { time, memory, .. } = CompileLimits::default();
         Self {
             command,
             environment: environment(tools),
             folder: writable.to_owned(),
             read: tools.iter().flat_map(|tool| tool.read.clone()).collect(),
             write: vec![writable.to_owned()],
-            time: LIMITS.time,
+            time,
+            memory,
         }
     }
 
@@ -66,7 +68,7 @@ impl Step {
             ..Job::new(
                 &self.command,
                 &access,
-                Limits { time: self.time, ..LIMITS },
+                Limits { time: self.time, memory: self.memory, output: OUTPUT },
                 nothing.as_fd(),
             )
         };
@@ -77,7 +79,7 @@ impl Step {
     /// Fails with a [`CompileError`] if the command does.
     pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
         let usage = self.usage(launcher, cancel)?;
-        if usage.succeeded() {
+        if usage.succeeded() && usage.cpu <= self.time {
             return Ok(());
         }
         if let Some(limit) = usage.machine_limit {
@@ -91,7 +93,7 @@ impl Step {
         let blames_disk = ["No space left", "quota exceeded", "Bus error", "SIGBUS"]
             .iter()
             .any(|words| message.contains(words));
-        let margin = if blames_disk { LIMITS.output } else { Bytes::kib(64) };
+        let margin = if blames_disk { OUTPUT } else { Bytes::kib(64) };
         if let Some(folder) = folders.find(|folder| disk_is_full(folder, margin)) {
             bail!("cannot compile: the disk that holds {} is full", folder.display());
         }
@@ -101,12 +103,12 @@ impl Step {
     }
 
     fn explain(&self, usage: &Usage, mut message: String) -> String {
-        let cause = match usage.breach {
+        let cause = match usage.breach.or((usage.cpu > self.time).then_some(Breach::Cpu)) {
             Some(Breach::Cpu | Breach::Wall) => {
                 format!("took more than {}", format_duration(self.time))
             }
-            Some(Breach::Memory) => format!("needed more than {} of memory", LIMITS.memory),
-            Some(Breach::Output | Breach::Scratch) => format!("wrote more than {}", LIMITS.output),
+            Some(Breach::Memory) => format!("needed more than {} of memory", self.memory),
+            Some(Breach::Output | Breach::Scratch) => format!("wrote more than {OUTPUT}"),
             Some(Breach::Tasks) => format!("started more than {TASKS} processes"),
             Some(Breach::Hidden) => "hid from the judge".to_owned(),
             None if message.trim().is_empty() => format!("failed: {}", usage.ending),

@@ -12,7 +12,7 @@ use crate::{
     cancel::Cancel,
     model::{Credit, Limits, Verdict},
     problem::{Case, Protocol},
-    run::{Invocation, Runner, left_behind},
+    run::{Invocation, OpenCase, Runner, left_behind},
     sandbox::{Ending, Usage, passed_file},
     text,
 };
@@ -128,14 +128,19 @@ impl BuiltHelper {
     pub fn validate(
         &self,
         runner: &mut Runner,
-        args: &[String],
-        input: &File,
+        OpenCase { case, input, .. }: &OpenCase<'_>,
+        group: &[String],
         cancel: Cancel<'_>,
     ) -> Result<Option<String>> {
         let Self { program, protocol, limits } = self;
-        let ran =
-            runner.run(&Invocation::new(program, *limits).with_args(args), Some(input), cancel)?;
-        let valid = if *protocol == Protocol::Icpc { ICPC_ACCEPTED } else { 0 };
+        let own = case.own_validator_args.iter().find(|it| it.0.to_string_lossy() == program.name);
+        let args = own.map_or(&case.validator_args, |(_, args)| args).iter().chain(group);
+        let invocation = Invocation::new(program, *limits)
+            .with_args(args.filter(|_| !program.describes_input))
+            .with_files(case);
+        let ran = runner.run(&invocation, Some(input), cancel)?;
+        let is_icpc = *protocol == Protocol::Icpc && !program.describes_input;
+        let valid = if is_icpc { ICPC_ACCEPTED } else { 0 };
         if let Some(limit) =
             failure(&ran.usage, *limits, program).filter(|it| it.verdict != Verdict::Re)
         {

@@ -114,6 +114,9 @@ fn load(args: &Stress, root: &Path) -> Result<Problem> {
         problem.generators = vec![Source {
             include: include.collect(),
             overlay: None,
+            grader: None,
+            brings_files: false,
+            constants: Vec::new(),
             other_programs: Default::default(),
             ..generator
         }];

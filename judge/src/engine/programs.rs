@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 
 use super::Worker;
 use crate::{
-    build::{BuildContext, BuildRequest, CompileError, Program},
+    build::{BuildContext, BuildRequest, CompileError, NoProgram, Program},
     cancel::{Cancelled, split_cancelled},
     check::BuiltHelper,
     language::Unavailable,
@@ -25,6 +25,9 @@ pub enum BuildError {
     /// Its language is not known or not installed.
     #[error("{0}")]
     Unavailable(String),
+    /// It is no program at all. That is a solution's own failure, but no fault in a package.
+    #[error("{0}")]
+    NoProgram(String),
     /// A file could not be read or written.
     #[error("{0}")]
     Other(String),
@@ -32,7 +35,7 @@ pub enum BuildError {
 
 impl BuildError {
     pub fn is_unavailable(error: &anyhow::Error) -> bool {
-        matches!(error.downcast_ref(), Some(Self::Unavailable(_)))
+        matches!(error.downcast_ref(), Some(Self::Unavailable(_) | Self::NoProgram(_)))
     }
 
     pub fn compiler_message(error: &anyhow::Error) -> Option<&str> {
@@ -90,6 +93,7 @@ impl Worker<'_> {
             Some(&cancelled) => Err(cancelled),
             None if error.is::<CompileError>() => Ok(Err(BuildError::Compile(message))),
             None if error.is::<Unavailable>() => Ok(Err(BuildError::Unavailable(message))),
+            None if error.is::<NoProgram>() => Ok(Err(BuildError::NoProgram(message))),
             None => Ok(Err(BuildError::Other(message))),
         }
     }

@@ -16,6 +16,8 @@ pub struct Language {
     pub name: String,
     /// What packages call it.
     pub aliases: Vec<String>,
+    /// Its folder under a package's `include/`, if that is not named by its key.
+    pub included_as: Option<String>,
     pub extensions: Vec<String>,
     /// Extensions of files that a source may bring in, besides the language's own.
     pub headers: Vec<String>,
@@ -33,6 +35,8 @@ pub struct Language {
     #[serde(deserialize_with = "command")]
     pub compile: Option<Template>,
     pub flags: Template,
+    /// What is added to the flags for each version of it that a package may ask for.
+    pub standards: BTreeMap<String, Template>,
     /// Each is used if `probe` builds and runs with it.
     pub optional_flags: Vec<Template>,
     /// A small program. If even this does not build, the toolchain is at fault.
@@ -58,6 +62,8 @@ pub struct Language {
     /// How a line of the runtime's report of an uncaught error starts. It tells a checker that
     /// crashed from one that rejected, where both exit with the same status.
     pub uncaught_error: Option<String>,
+    /// Its programs describe an input: they take no arguments, and exit with 0 if it is valid.
+    pub describes_input: bool,
     pub allowance: Allowance,
     /// A language to use in its place, if that one is installed.
     pub prefer: Option<String>,
@@ -66,6 +72,11 @@ pub struct Language {
 impl Language {
     pub fn is_source(&self, path: &Path) -> bool {
         has_extension(path, &self.extensions)
+    }
+
+    /// PyPy takes `.py` files as headers, so that they stay Python's by default, yet it can run them.
+    pub fn can_start(&self, path: &Path) -> bool {
+        self.is_source(path) || self.run.is_some() && self.is_source_or_header(path)
     }
 
     /// Tools go by the extension, so a source with another, or with one in capitals, needs this too.
@@ -140,6 +151,8 @@ pub struct Tool {
     /// any `NAME=value` that it needs, and `packages=FOLDER` for each folder of installed packages.
     /// This sees through version managers.
     pub locate: Option<Template>,
+    /// The tool that runs it, if it is a script. That tool's `locate` then finds its installation.
+    pub script_of: Option<String>,
     /// The variables and files that a version manager picks a version by.
     pub chosen_by: Vec<String>,
     /// More that it reads: absolute paths, or paths within its installation folders.

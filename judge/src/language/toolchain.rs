@@ -92,9 +92,15 @@ impl Toolchains {
         let names = [name].into_iter().chain(tool.alternatives.iter().map(String::as_str));
         let on_path =
             names.into_iter().find_map(search_path).ok_or_else(|| missing("is not on the PATH"))?;
-        let located = match &tool.locate {
-            Some(arguments) => self.locate(&on_path, arguments, &tool.chosen_by)?,
-            None => Some(Located::default()),
+        let interpreter = tool
+            .script_of
+            .as_ref()
+            .and_then(|name| Some((interpreter_of(&on_path, name)?, self.tools.get(name)?)));
+        let located = match interpreter {
+            Some((interpreter, its)) => {
+                self.locate(&interpreter, its)?.map(|it| Located { program: None, ..it })
+            }
+            None => self.locate(&on_path, &tool)?,
         };
         let located =
             located.ok_or_else(|| missing(&format!("at {} does not run", on_path.display())))?;
@@ -134,12 +140,8 @@ impl Toolchains {
     }
 
     /// None if the program fails, as a shim does when its version is not installed.
-    fn locate(
-        &self,
-        shim: &Path,
-        arguments: &Template,
-        chosen_by: &[String],
-    ) -> Result<Option<Located>> {
+    fn locate(&self, shim: &Path, tool: &Tool) -> Result<Option<Located>> {
+        let Some(arguments) = &tool.locate else { return Ok(Some(Located::default())) };
         #[derive(Serialize)]
         struct Question<'a> {
             shim: (&'a OsStr, Option<Stamp>),
@@ -153,7 +155,7 @@ impl Toolchains {
             arguments,
             search_path: env::var_os("PATH"),
             home: env::var_os("HOME"),
-            choice: chosen_by.iter().map(|selector| current_choice(selector)).collect(),
+            choice: tool.chosen_by.iter().map(|selector| current_choice(selector)).collect(),
         });
         let still_there = |located: &Located| {
             located.program.iter().chain(located.folders.first()).all(|path| path.exists())
@@ -198,6 +200,12 @@ fn search_path(name: &str) -> Option<PathBuf> {
     candidates.filter(|path| path.is_absolute()).find(|path| {
         path.is_file() && rustix::fs::access(path, rustix::fs::Access::EXEC_OK).is_ok()
     })
+}
+
+/// The `name` that lies beside a script, as in a virtual environment, or else the one on the PATH.
+fn interpreter_of(script: &Path, name: &str) -> Option<PathBuf> {
+    let beside = script.canonicalize().ok()?.with_file_name(name);
+    Some(beside).filter(|it| it.is_file()).or_else(|| search_path(name))
 }
 
 /// The value of `$VARIABLE`, or the state of `$VARIABLE/file` or `~/file`.

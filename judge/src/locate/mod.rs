@@ -4,7 +4,7 @@ mod cargo;
 mod problems;
 mod solutions;
 
-use std::{path::Path, sync::Arc};
+use std::{mem, path::Path, sync::Arc};
 
 use anyhow::Result;
 
@@ -12,7 +12,7 @@ pub use self::{
     problems::{discover, find, find_for_solution, find_here, problems_here},
     solutions::find_solution,
 };
-use crate::problem::{self, Folder, Problem};
+use crate::problem::{self, Folder, Problem, Source};
 
 /// Loads a problem, whose reference may be a binary of the user's `solutions/` package.
 pub fn load(root: &Path) -> Result<Problem> {
@@ -27,9 +27,13 @@ pub fn load(root: &Path) -> Result<Problem> {
         *reference = solutions::users_source(&reference.path, &folder)?;
     }
     let programs = Arc::new(problem.program_paths());
-    let submitted = problem.submissions.iter_mut().map(|it| &mut it.source);
-    for source in submitted.chain(&mut problem.reference).chain(&mut problem.other_accepted) {
-        source.other_programs = programs.clone();
+    let mut submissions = mem::take(&mut problem.submissions);
+    let (mut reference, mut others) =
+        (problem.reference.take(), mem::take(&mut problem.other_accepted));
+    let submitted = submissions.iter_mut().map(|it| &mut it.source);
+    for source in submitted.chain(&mut reference).chain(&mut others) {
+        *source =
+            Source { other_programs: programs.clone(), ..problem.as_solution(source.clone()) };
     }
-    Ok(problem)
+    Ok(Problem { submissions, reference, other_accepted: others, ..problem })
 }

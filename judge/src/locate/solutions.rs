@@ -42,15 +42,8 @@ fn source_at(path: &Path, problem: &Problem, folder: &Folder) -> Result<Source> 
     if let Some(source) = known.find(|it| it.path.canonicalize().is_ok_and(|it| it == real)) {
         return Ok(source.clone());
     }
-    let source = users_source(path, folder)?;
-    // Cargo builds the package where it is, so it cannot add the problem's files.
-    let cargo = source.cargo.filter(|_| problem.overlay.is_none());
-    Ok(Source {
-        overlay: problem.overlay.clone(),
-        cargo,
-        other_programs: problem.program_paths().into(),
-        ..source
-    })
+    let source = problem.as_solution(users_source(path, folder)?);
+    Ok(Source { other_programs: problem.program_paths().into(), ..source })
 }
 
 /// A source of the user's own, to be judged on the problem in `folder`.

@@ -45,6 +45,21 @@ impl Limits {
     }
 }
 
+/// A build that passes one of these is a compile error.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct CompileLimits {
+    pub time: Duration,
+    pub memory: Bytes,
+    /// The program's own files together.
+    pub code: Bytes,
+}
+
+impl Default for CompileLimits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(60), memory: Bytes::mib(4096), code: Bytes::mib(256) }
+    }
+}
+
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]

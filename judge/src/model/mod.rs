@@ -8,7 +8,7 @@ mod verdict;
 
 pub use hole::{Change, Hole, HoleKind};
 pub use label::{Label, Rule, Scope};
-pub use limits::{Bytes, Limits, format_duration, parse_duration};
+pub use limits::{Bytes, CompileLimits, Limits, format_duration, parse_duration};
 pub use results::{
     CaseResult, Credit, Detail, Diff, Excerpt, ExcerptLine, FailingTest, Finding, GroupResult,
     Mode, Partition, ProblemResult, RESULTS_VERSION, Results, Severity, Shard, SolutionResult,

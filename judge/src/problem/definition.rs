@@ -4,16 +4,15 @@ use std::{
     collections::BTreeSet,
     fmt,
     path::{Path, PathBuf},
-    sync::Arc,
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::{Glob, Scoring};
+use super::{FunctionGrader, Glob, Scoring, Source};
 use crate::{
     compare,
-    model::{Finding, Label, Limits},
+    model::{CompileLimits, Finding, Label, Limits},
     spec::{Bound, Shape, Spec},
 };
 
@@ -29,6 +28,10 @@ pub struct Problem {
     pub derived_time_limit: Option<DerivedTimeLimit>,
     /// For the checker, interactor, validators and generators.
     pub helper_limits: Limits,
+    /// For solutions.
+    pub compile_limits: CompileLimits,
+    /// The [`Source::standard`] of every program that has none of its own.
+    pub standard: Option<String>,
     /// A key of the language table's profiles, such as `boj`.
     pub profile: Option<String>,
     /// Cases are fed byte for byte, not cleaned as text.
@@ -49,6 +52,9 @@ pub struct Problem {
     pub output_file: Option<String>,
     /// The [`Source::overlay`] of every solution, the user's too.
     pub overlay: Option<PathBuf>,
+    /// Values for `{{name}}` in the overlay.
+    pub constants: Vec<(String, String)>,
+    pub grader: Option<FunctionGrader>,
     pub reference: Option<Source>,
     /// The other accepted programs, where the reference is only the first of them by name. They must
     /// agree with an answer before it is stored, or held against a solution.
@@ -86,6 +92,19 @@ impl Problem {
         self.judges().chain(self.validators.iter().map(|helper| &helper.source))
     }
 
+    /// A source with what is added to every solution.
+    pub fn as_solution(&self, mut source: Source) -> Source {
+        source.grader = source.grader.or(self.grader.clone());
+        if self.overlay.is_some() {
+            source.overlay = self.overlay.clone();
+            (source.constants, source.brings_files) = (self.constants.clone(), true);
+        }
+        // Cargo builds the package where it is, so it cannot add the problem's files.
+        let is_added_to = source.is_added_to();
+        source.cargo.take_if(|_| is_added_to);
+        source
+    }
+
     /// The real paths of all of its own programs.
     pub fn program_paths(&self) -> BTreeSet<PathBuf> {
         let solutions = self.submissions.iter().map(|it| &it.source).chain(&self.reference);
@@ -112,9 +131,14 @@ impl Problem {
 
     /// A case that is not stored, to be checked and validated as the stored ones are.
     pub fn unstored_case(&self, name: &str) -> Case {
-        let Case { compare, checker_args, validator_args, .. } =
-            self.cases.last().cloned().unwrap_or_default();
-        Case { name: name.to_owned(), compare, checker_args, validator_args, ..Case::default() }
+        Case {
+            name: name.to_owned(),
+            input: PathBuf::new(),
+            answer: None,
+            solution_args: Vec::new(),
+            files: Vec::new(),
+            ..self.cases.last().cloned().unwrap_or_default()
+        }
     }
 }
 
@@ -146,8 +170,10 @@ pub struct Case {
     /// Follow the protocol's own arguments, for checkers and the interactor.
     pub checker_args: Vec<String>,
     pub validator_args: Vec<String>,
+    /// Replace `validator_args` for the validators at these paths.
+    pub own_validator_args: Vec<(PathBuf, Vec<String>)>,
     pub solution_args: Vec<String>,
-    /// Copied into the solution's working folder.
+    /// Files and folders that are copied into the working folders of solutions and validators.
     pub files: Vec<PathBuf>,
     /// The testlib `points` that make this case fully correct. 1 if not given.
     pub full_points: Option<f64>,
@@ -231,53 +257,6 @@ pub enum Maker {
     },
     /// The one case of a problem that has no input.
     Empty,
-}
-
-/// A program before it is built.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Source {
-    /// A source file, a folder of sources or an executable.
-    pub path: PathBuf,
-    /// Built in place of what the file at `path` holds.
-    pub text: Option<Arc<[u8]>>,
-    /// Local headers and modules may come from this folder and no other: for a source that a
-    /// problem names, the problem's root.
-    pub project: PathBuf,
-    /// The real paths of programs that never come along: the problem's own, and other solutions.
-    pub other_programs: Arc<BTreeSet<PathBuf>>,
-    /// A key of the language table, where the extension does not say.
-    pub language: Option<String>,
-    /// The main file of a folder of sources, relative to it.
-    pub entry: Option<PathBuf>,
-    /// More folders to look for headers in.
-    pub include: Vec<PathBuf>,
-    /// A folder whose subfolder for the language (else `default`) is copied over the sources.
-    pub overlay: Option<PathBuf>,
-    /// A folder's `build` and `run` scripts, if any, say how to build it.
-    pub scripted: bool,
-    /// Values for `{{name}}` in the sources.
-    pub constants: Vec<(String, String)>,
-    /// Set when `path` is this binary of the user's own cargo package, and cargo builds it.
-    pub cargo: Option<CargoBinary>,
-}
-
-impl Source {
-    /// Whether a real path is part of another program.
-    pub fn keeps_out(&self, real: &Path) -> bool {
-        let is_own = |other: &Path| {
-            self.path
-                .canonicalize()
-                .is_ok_and(|own| own.starts_with(other) || other.starts_with(own))
-        };
-        real.ancestors().any(|it| self.other_programs.contains(it) && !is_own(it))
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct CargoBinary {
-    /// The folder that holds the package's `Cargo.toml`.
-    pub package: PathBuf,
-    pub name: String,
 }
 
 /// A checker, an interactor or a validator.

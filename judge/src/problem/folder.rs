@@ -12,9 +12,14 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail, ensure};
+use walkdir::WalkDir;
 
 use super::{Format, Problem, Source};
-use crate::{compare, model::Limits, text};
+use crate::{
+    compare,
+    model::{CompileLimits, Limits},
+    text,
+};
 
 const MAX_DEPTH: usize = 32;
 const MAX_ENTRIES: usize = 1_000_000;
@@ -51,15 +56,21 @@ impl Folder {
         Ok(Self { root: root.to_owned(), real_root, entries, folder_links })
     }
 
+    pub fn name(&self) -> String {
+        let name = self.root.file_name().or(self.real_root.file_name()).unwrap_or_default();
+        name.to_string_lossy().into_owned()
+    }
+
     /// The problem that this folder is until a loader says more.
     pub fn blank_problem(&self) -> Problem {
-        let name = self.root.file_name().or(self.real_root.file_name()).unwrap_or_default();
         Problem {
-            name: name.to_string_lossy().into_owned(),
+            name: self.name(),
             root: self.root.clone(),
             limits: Limits::default(),
             derived_time_limit: None,
             helper_limits: Limits::HELPER,
+            compile_limits: CompileLimits::default(),
+            standard: None,
             profile: None,
             raw_data: false,
             cases: Vec::new(),
@@ -74,6 +85,8 @@ impl Folder {
             input_file: None,
             output_file: None,
             overlay: None,
+            constants: Vec::new(),
+            grader: None,
             reference: None,
             submissions: Vec::new(),
             spec: None,
@@ -212,6 +225,12 @@ impl Folder {
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         path.strip_prefix(&self.root).unwrap_or(path)
     }
+}
+
+/// A checked file or folder and all that is under it, less litter. A folder comes before its files.
+pub fn tree(top: &Path) -> impl Iterator<Item = Result<walkdir::DirEntry, walkdir::Error>> {
+    let walk = WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
+    walk.filter_entry(|it| !is_litter(&it.file_name().to_string_lossy()))
 }
 
 /// What operating systems, editors and interpreters leave behind.

@@ -14,6 +14,7 @@ mod pairs;
 mod polygon;
 mod probes;
 mod scoring;
+mod source;
 mod testcase_ac;
 pub mod yaml;
 
@@ -23,13 +24,14 @@ use anyhow::Result;
 
 pub use self::{
     definition::*,
-    folder::{Folder, is_litter, natural_order, plain_file_name},
+    folder::{Folder, is_litter, natural_order, plain_file_name, tree},
     format::{DOMJUDGE_FILE, ICPC_FILE, NATIVE_FILE, POLYGON_FILE, PROBLEMS},
     glob::Glob,
     labels::{PARTIAL, SUBMISSIONS},
     pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},
     polygon::select,
     scoring::{Combine, Grader, Group, Member, ROUNDING, Score, Scoring, VerdictRule},
+    source::{CargoBinary, FunctionGrader, Source},
 };
 
 /// `binaries` are the names and main files of the programs outside it that it may take for its reference.

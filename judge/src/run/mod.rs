@@ -23,7 +23,7 @@ use crate::{
     build::Program,
     cancel::Cancel,
     model::{Bytes, Limits},
-    problem::{Case, Problem},
+    problem::{Case, Problem, tree},
     sandbox::{Job, Launcher, LazyLauncher, Usage, WarmStart, disk_is_full, spool},
 };
 
@@ -44,8 +44,8 @@ pub struct Invocation<'a> {
     pub args: Vec<OsString>,
     /// Open files that it finds at `sandbox::passed_file`.
     pub passed: Vec<&'a File>,
-    /// Files to copy into its working folder.
-    pub copied: &'a [PathBuf],
+    /// Files and folders to copy into its working folder. A later one replaces an earlier.
+    pub copied: Vec<&'a PathBuf>,
     /// Names in its working folder that replace the standard streams.
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
@@ -73,7 +73,7 @@ impl<'a> Invocation<'a> {
             warm_start: program.warm_start.as_ref(),
             args,
             passed,
-            copied: &[],
+            copied: Vec::new(),
             input_file: None,
             output_file: None,
             stderr: None,
@@ -89,10 +89,9 @@ impl<'a> Invocation<'a> {
         case: &'a Case,
     ) -> Self {
         Self {
-            copied: &case.files,
             input_file: problem.input_file.as_deref(),
             output_file: problem.output_file.as_deref(),
-            ..Self::new(program, limits).with_args(&case.solution_args)
+            ..Self::new(program, limits).with_args(&case.solution_args).with_files(case)
         }
     }
 
@@ -101,15 +100,18 @@ impl<'a> Invocation<'a> {
         self
     }
 
+    /// With the program's own files and the case's in its working folder.
+    pub fn with_files(self, case: &'a Case) -> Self {
+        Self { copied: self.program.files.iter().chain(&case.files).collect(), ..self }
+    }
+
     /// Readies a launcher's scratch folder and the passed files.
     fn stage(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Staged<'a>> {
         launcher.tidy()?;
         let named_input = self.input_file.zip(input);
         if named_input.is_some() || !self.copied.is_empty() {
             launcher.furnish(|scratch| {
-                for file in self.copied {
-                    fs::copy(file, scratch.join(file.file_name().unwrap_or_default()))?;
-                }
+                self.copied.iter().try_for_each(|top| copy_into(scratch, top))?;
                 named_input.map_or(Ok(()), |(name, mut input)| {
                     io::copy(&mut input, &mut File::create(scratch.join(name))?).map(drop)
                 })
@@ -193,6 +195,19 @@ impl Runner {
         output.rewind()?;
         Ok(Ran { usage, output, missing_output_file })
     }
+}
+
+fn copy_into(folder: &Path, top: &Path) -> io::Result<()> {
+    for entry in tree(top) {
+        let entry = entry?;
+        let within = entry.path().strip_prefix(top.parent().unwrap_or(top));
+        let copy = folder.join(within.map_err(io::Error::other)?);
+        match entry.file_type().is_dir() {
+            true => fs::create_dir_all(copy)?,
+            false => drop(fs::copy(entry.path(), copy)?),
+        }
+    }
+    Ok(())
 }
 
 /// A copy of a file that a program left in its scratch folder, if there is one that can be read.

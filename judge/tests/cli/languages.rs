@@ -58,6 +58,33 @@ fn cpp() {
 }
 
 #[test]
+fn csharp() {
+    let source = "using System; using System.Linq; using System.Numerics;\nclass A { static void Main() { Console.WriteLine(new BigInteger(Console.ReadLine().Split().Sum(int.Parse))); } }";
+    works("mcs", "cs", "//", source, &[]);
+}
+
+#[test]
+fn csharp_recurses_deeply_collects_garbage_and_fails_by_name() {
+    if !installed("mcs") {
+        return;
+    }
+    let world = World::adding();
+    let deep = "static int Deep(int n) => n == 0 ? 0 : 1 + Deep(n - 1);";
+    for (body, verdict) in [
+        ("Deep(1000000); for (int i = 0; i < 60; i++) all[i % 8] = Block();", Ac),
+        ("for (int i = 0; i < 60; i++) all[i] = Block();", Mle),
+        ("all[0][0] = 1;", Re),
+    ] {
+        let source = format!(
+            "class A {{ {deep} static byte[][] all = new byte[60][];
+            static byte[] Block() {{ var it = new byte[8 << 20]; for (int i = 0; i < it.Length; i += 1024) it[i] = 1; return it; }}
+            static void Main() {{ {body} System.Console.WriteLine(3); }} }}"
+        );
+        world.write("a.cs", source).expect("p a.cs --time-limit 10s", verdict);
+    }
+}
+
+#[test]
 fn rust() {
     let source = "mod add;\nfn main() { let line = std::io::read_to_string(std::io::stdin()).unwrap(); std::thread::spawn(move || println!(\"{}\", add::all(&line))).join().unwrap(); }";
     works(

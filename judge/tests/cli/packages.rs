@@ -1,5 +1,8 @@
 //! Packages from other tools, judged in place.
 
+mod graders;
+mod programs;
+
 use std::io::Write;
 
 use judge::model::Verdict::*;
@@ -14,6 +17,8 @@ fn icpc(settings: &str) -> World {
         .write("p/data/secret/1.ans", "3\n");
     world
 }
+
+const MODERN: &str = "problem_format_version: 2025-09\nlimits: {time_limit: 5}\n";
 
 #[track_caller]
 fn verifies_untouched(world: &World, solutions: usize) {

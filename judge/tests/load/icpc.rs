@@ -27,7 +27,10 @@ fn cases_are_raw_and_in_lexicographic_order() {
     assert_eq!(problem.cases[4].answer, Some(problem.root.join("data/secret/2.ans")));
     assert!(problem.raw_data && problem.is_package());
     assert_eq!(problem.profile.as_deref(), Some("icpc"));
-    assert_eq!((problem.limits.memory, problem.limits.output), (Bytes::mib(2048), Bytes::mib(8)));
+    assert_eq!((problem.limits.memory, problem.limits.output), (Bytes::mib(1024), Bytes::mib(8)));
+    for package in [package(files, MODERN), package(files, "").with("domjudge-problem.ini", "")] {
+        assert_eq!(package.load().limits.memory, Bytes::mib(2048));
+    }
 }
 
 #[test]
@@ -74,7 +77,7 @@ fn default_validator_flags_apply_by_group() {
 #[test]
 fn a_case_has_its_own_arguments_and_files() {
     let files = "data/secret/1.in data/secret/1.files/words data/secret/2.in \
-        output_validator/check.cpp input_validators/v.py input_validators/w.py input_validators/x.ctd";
+        output_validator/check.cpp input_validators/v.py input_validators/w.py input_validators/x.viva";
     let problem = package(files, &format!("{MODERN}constants: {{eps: {{value: 0.5, tex: half}}}}"))
         .with(
             "data/secret/test_group.yaml",
@@ -89,8 +92,9 @@ fn a_case_has_its_own_arguments_and_files() {
     assert_eq!(second.checker_args, ["eps", "0.5"]);
     assert_eq!(second.validator_args, ["small"]);
     assert!(problem.checkers[0].source.constants.contains(&("eps.tex".into(), "half".into())));
+    assert_eq!(second.own_validator_args[0], (problem.root.join("input_validators/w.py"), vec![]));
     let skipped = problem.findings.iter().filter(|it| it.severity == Severity::Skipped);
-    assert_eq!((problem.validators.len(), skipped.count()), (1, 2));
+    assert_eq!((problem.validators.len(), skipped.count()), (2, 1));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     ffi::OsStr,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -15,7 +16,7 @@ use crate::{
     compare,
     engine::{BuiltSolution, Engine, time_limit::CEILING},
     model::{Bytes, CaseResult, Limits, Verdict},
-    problem::{Case, Problem, Protocol},
+    problem::{Case, Problem, Protocol, tree},
     sandbox::own_executable,
     sync::locked,
 };
@@ -33,18 +34,31 @@ impl Fingerprint {
         struct Content<'a> {
             files: Vec<Key>,
             has_answer: bool,
-            copied_names: Vec<Option<&'a OsStr>>,
+            copied_names: Vec<&'a OsStr>,
             compare: Option<compare::Rules>,
             args: [&'a [String]; 3],
+            own_validator_args: &'a [(PathBuf, Vec<String>)],
             full_points: Option<f64>,
         }
-        let stamps = stamps(case);
+        let (stamps, paths) = (stamps(case), all_paths(case));
+        let copied = case.files.iter().flat_map(|top| {
+            let folder = top.parent().unwrap_or(top);
+            paths
+                .iter()
+                .filter(move |it| it.starts_with(top))
+                .flat_map(move |it| it.strip_prefix(folder))
+        });
         let key = Key::of(&Content {
-            files: case.paths().map(Key::of_file).collect::<Result<_>>()?,
+            files: paths
+                .iter()
+                .filter(|it| !it.is_dir())
+                .map(|it| Key::of_file(it))
+                .collect::<Result<_>>()?,
             has_answer: case.answer.is_some(),
-            copied_names: case.files.iter().map(|file| file.file_name()).collect(),
+            copied_names: copied.map(Path::as_os_str).collect(),
             compare: case.compare,
             args: [&case.checker_args, &case.solution_args, &case.validator_args],
+            own_validator_args: &case.own_validator_args,
             full_points: case.full_points,
         });
         Ok(Self { key, stamps })
@@ -57,7 +71,13 @@ impl Fingerprint {
 }
 
 fn stamps(case: &Case) -> Vec<Option<Stamp>> {
-    case.paths().map(Stamp::of).collect()
+    all_paths(case).iter().map(|it| Stamp::of(it)).collect()
+}
+
+/// With what is in its folders.
+fn all_paths(case: &Case) -> Vec<PathBuf> {
+    let inner = case.files.iter().flat_map(|top| tree(top).skip(1).flatten());
+    case.paths().map(Path::to_owned).chain(inner.map(|it| it.into_path())).collect()
 }
 
 /// Covers all that turns an output into a verdict.

@@ -15,8 +15,15 @@ pub fn unbuilt(request: &SolutionRequest<'_>, error: &anyhow::Error) -> Solution
     if BuildError::is_unavailable(error) && request.label.is_some() {
         return SolutionResult { skipped: true, ..result };
     }
-    result.verdict =
-        if BuildError::compiler_message(error).is_some() { Verdict::Ce } else { Verdict::Je };
+    result.verdict = match error.downcast_ref() {
+        Some(BuildError::Compile(_) | BuildError::NoProgram(_)) => Verdict::Ce,
+        _ => Verdict::Je,
+    };
+    if let Some(scoring) =
+        request.problem.scoring.as_ref().filter(|_| result.verdict == Verdict::Ce)
+    {
+        (result.score, result.max_score) = (Some(0.0), scoring.root.max);
+    }
     hold_to_label(request, result)
 }
 

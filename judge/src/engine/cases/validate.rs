@@ -65,9 +65,7 @@ impl Worker<'_> {
             let groups: Vec<_> =
                 told.map(|it| vec!["--group".to_owned(), it.name.clone()]).collect();
             for group in groups.iter().chain(groups.is_empty().then_some(&Vec::new())) {
-                let args = [&case.case.validator_args[..], group].concat();
-                let ask =
-                    |runner: &mut _| validator.validate(runner, &args, &case.input, self.cancel);
+                let ask = |runner: &mut _| validator.validate(runner, case, group, self.cancel);
                 if let Some(cause) = self.engine.pool.with_runner(ask)? {
                     return Ok(Some(
                         cause

@@ -169,7 +169,10 @@ impl Package<'_> {
     }
 
     fn output_flags(&self, settings: &GroupSettings) -> Vec<String> {
-        [self.settings.validator_flags.clone(), settings.words("output_validator_args")].concat()
+        let stated = settings.get("output_validator_args");
+        // The legacy map is `{name: ..., flags: ...}`.
+        let flags = stated.and_then(|it| if it.is_object() { it.get("flags") } else { Some(it) });
+        [self.settings.validator_flags.clone(), flags.map(yaml::words).unwrap_or_default()].concat()
     }
 
     fn with_settings(
@@ -179,10 +182,15 @@ impl Package<'_> {
     ) -> Result<Case> {
         let mut case = case.clone();
         case.solution_args = settings.words("args");
-        let validator = problem.validators.first();
-        case.validator_args
-            .extend(validator.iter().flat_map(|it| settings.validator_args(&it.source.path)));
-        case.validator_args.extend(case.solution_args.clone());
+        for (index, validator) in problem.validators.iter().enumerate() {
+            let path = &validator.source.path;
+            let args = [settings.validator_args(path), case.solution_args.clone()].concat();
+            if index == 0 {
+                case.validator_args = args;
+            } else if args != case.validator_args {
+                case.own_validator_args.push((path.clone(), args));
+            }
+        }
         if problem.judges().next().is_none() {
             let rules = flags::comparison(&self.output_flags(settings))
                 .with_context(|| format!("cannot judge {}", case.input.display()))?;

@@ -32,14 +32,15 @@ impl GroupSettings {
         merged
     }
 
-    /// What an input validator is given for a case with these self.
+    /// What an input validator is given for a case with these settings.
     pub fn validator_args(&self, validator: &Path) -> Vec<String> {
         let Some(Value::Object(by_name)) = self.get(VALIDATOR_ARGS) else {
             return self.words(VALIDATOR_ARGS);
         };
         let names = [validator.file_name(), validator.file_stem()].map(|name| name?.to_str());
         // The legacy map is `{name: ..., flags: ...}`.
-        let mut keys = names.into_iter().flatten().chain(["flags"]);
+        let is_named = by_name.get("name").is_none_or(|name| names.contains(&name.as_str()));
+        let mut keys = names.into_iter().flatten().chain(is_named.then_some("flags"));
         keys.find_map(|key| by_name.get(key)).map(words).unwrap_or_default()
     }
 }

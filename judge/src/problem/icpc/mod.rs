@@ -28,7 +28,9 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     let package = Package { folder, settings: PackageSettings::read(folder)? };
     let mut problem = Problem {
         profile: Some("icpc".to_owned()),
+        standard: Some("cpp23".to_owned()),
         raw_data: true,
+        constants: package.settings.constants.clone(),
         overlay: folder.find("include")?.filter(|include| include.is_dir()),
         ..folder.blank_problem()
     };
@@ -38,7 +40,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     let shown = folder.root.display();
     package.add_output_validators(&mut problem)?;
     let data = package.read_data(&mut problem.findings)?;
-    package.add_input_validators(&data, &mut problem)?;
+    package.add_input_validators(&mut problem)?;
     package.add_cases(&data, &mut problem)?;
     problem.scoring = package.scoring(&data).with_context(|| format!("cannot score {shown}"))?;
     package.add_submissions(&data, &mut problem)?;

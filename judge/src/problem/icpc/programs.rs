@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
-use super::{Package, data::DataFolder};
+use super::Package;
 use crate::{
     model::{Finding, Severity},
     problem::{Helper, Problem, Protocol, Source, folder::Entry, labels::is_program},
@@ -16,8 +16,9 @@ impl Package<'_> {
     /// Adds what the package says of any of its programs.
     pub(super) fn complete(&self, source: Source) -> Result<Source> {
         let files = self.folder.files_under(&source.path)?;
-        let language = files.iter().find_map(|file| python_version(file));
-        Ok(Source { language, constants: self.settings.constants.clone(), ..source })
+        let language = files.iter().any(|file| is_python2(file)).then(|| "python2".to_owned());
+        let constants = self.settings.constants.clone();
+        Ok(Source { language, constants, brings_files: true, ..source })
     }
 
     fn helper(&self, path: &Path) -> Result<Helper> {
@@ -54,60 +55,27 @@ impl Package<'_> {
         Ok(())
     }
 
-    pub(super) fn add_input_validators(
-        &self,
-        data: &DataFolder,
-        problem: &mut Problem,
-    ) -> Result<()> {
+    pub(super) fn add_input_validators(&self, problem: &mut Problem) -> Result<()> {
         let mut entries = self.programs_in("input_validators")?;
         entries.extend(self.programs_in("input_format_validators")?);
-        let cases = data.cases();
         for entry in entries {
-            // A case has one list of arguments, which all of its validators get.
-            let first = problem.validators.first().map(|first| &first.source.path);
-            let differs = |first: &Path| {
-                let mut settings = cases.iter().map(|(_, settings)| settings);
-                settings.any(|it| it.validator_args(first) != it.validator_args(&entry.path))
-            };
-            let reason = if entry.name.ends_with(".viva") || entry.name.ends_with(".ctd") {
-                "needs an interpreter of its own"
-            } else if first.is_some_and(|first| differs(first)) {
-                "takes other arguments than the first validator"
+            if entry.name.ends_with(".viva") {
+                let file = entry.path.display().to_string();
+                let message = format!("{file} needs an interpreter of its own");
+                let finding = Finding::new("inputs", Severity::Skipped, message);
+                problem.findings.push(Finding { file: Some(file), ..finding });
             } else {
                 problem.validators.push(self.helper(&entry.path)?);
-                continue;
-            };
-            let file = entry.path.display().to_string();
-            let finding = Finding::new("inputs", Severity::Skipped, format!("{file} {reason}"));
-            problem.findings.push(Finding { file: Some(file), ..finding });
+            }
         }
         Ok(())
     }
 }
 
-/// Set where `.py` alone would not say which Python it is.
-fn python_version(file: &Path) -> Option<String> {
-    let code = match file.extension()?.to_str()? {
-        "py2" => "python2",
-        "py3" => "python3",
-        "py" => {
-            let source = text::read_document(file).ok()?;
-            let shebang = source.lines().next()?.strip_prefix(b"#!")?;
-            shebang.contains_str("python2").then_some("python2")?
-        }
-        _ => return None,
+fn is_python2(file: &Path) -> bool {
+    let says_so = |source: Vec<u8>| {
+        source.lines().next().is_some_and(|it| it.starts_with(b"#!") && it.contains_str("python2"))
     };
-    Some(language_key(code))
-}
-
-/// The language table's key for one of the format's language codes.
-pub fn language_key(code: &str) -> String {
-    match code {
-        "python3" | "python3numpy" => "python",
-        "cgmp" => "c",
-        "cppgmp" => "cpp",
-        "bash" => "shell",
-        same => same,
-    }
-    .to_owned()
+    file.extension()
+        .is_some_and(|it| it == "py2" || it == "py" && text::read_document(file).is_ok_and(says_so))
 }

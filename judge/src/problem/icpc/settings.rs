@@ -41,6 +41,9 @@ struct WrittenLimits {
     time_resolution: Option<Number>,
     memory: Option<Number>,
     output: Option<Number>,
+    code: Option<Number>,
+    compilation_time: Option<Number>,
+    compilation_memory: Option<Number>,
     validation_time: Option<Number>,
     validation_memory: Option<Number>,
 }
@@ -86,7 +89,12 @@ impl PackageSettings {
 
         let mut validator_flags = words(&written.validator_flags);
         let mut limits = written.limits.unwrap_or_default();
-        let ini = folder.read(DOMJUDGE_FILE)?.unwrap_or_default().1;
+        let ini = folder.read(DOMJUDGE_FILE)?;
+        // Labels rely on the limit that they were checked under, and problemtools has a lower one.
+        if legacy && ini.is_none() {
+            limits.memory.get_or_insert(Number(1024.0));
+        }
+        let ini = ini.unwrap_or_default().1;
         let ini = parse_ini(&ini);
         let dotfile = folder.read(".timelimit")?.map(|(_, text)| text.trim().to_owned());
         limits.time_limit =
@@ -125,6 +133,11 @@ impl PackageSettings {
         };
         problem.helper_limits.time = duration(or(written.validation_time, 60.0), "s")?;
         problem.helper_limits.memory = size(or(written.validation_memory, 2048.0), "MiB")?;
+        let compiling = &mut problem.compile_limits;
+        compiling.time = duration(or(written.compilation_time, compiling.time.as_secs_f64()), "s")?;
+        compiling.memory =
+            size(or(written.compilation_memory, compiling.memory.in_mib() as f64), "MiB")?;
+        compiling.code = size(or(written.code, compiling.code.in_kib() as f64), "KiB")?;
         if written.time_limit.is_some() {
             return Ok(());
         }

@@ -12,12 +12,12 @@ use super::{
     Package,
     data::DataFolder,
     labels::{by_folder, by_note, verdicts},
-    programs::language_key,
 };
 use crate::{
     model::{Finding, Label, Rule, Scope, Verdict},
     problem::{
         Glob, Problem, Scoring, Submission,
+        folder::plain_file_name,
         labels::{self, Filed, PARTIAL, PARTIAL_MARGIN},
         pairs::is_executable_image,
         yaml::{self, plain, words},
@@ -59,7 +59,6 @@ impl Package<'_> {
                 continue;
             }
             program.source = self.complete(program.source)?;
-            program.source.overlay = problem.overlay.clone();
             let rules: Vec<_> = patterns.iter().filter(|it| it.1.covers(&program.name)).collect();
             let label_name = program.label_name.clone();
             let own = self.label(&program, scope, problem.scoring.as_ref())?;
@@ -122,7 +121,7 @@ fn apply(
     }
     for (key, value) in keys {
         match (key.as_str(), value) {
-            ("language", code) => source.language = Some(language_key(&plain(code))),
+            ("language", code) => source.language = Some(plain_file_name(&plain(code))?),
             ("entrypoint", entry) if source.path.is_dir() => {
                 source.entry = entry_file(&source.path, &plain(entry));
             }

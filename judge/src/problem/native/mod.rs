@@ -11,7 +11,7 @@ use anyhow::{Context, Error, Result, ensure};
 
 use self::settings::{CompareMode, HelperTable, List, ProblemFile, Profile, parse_spec};
 use super::{
-    Bounds, Helper, Problem, Protocol, Source,
+    Bounds, FunctionGrader, Helper, Problem, Protocol, Source,
     folder::{Folder, plain_file_name},
     format::NATIVE_FILE,
     pairs, probes,
@@ -57,6 +57,7 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
         checkers: Vec::from_iter(native.helper(&settings.checker, true)?),
         interactor: native.helper(&settings.interactor, false)?,
         validators: Vec::from_iter(native.helper(&settings.validator, false)?),
+        grader: native.grader()?,
         spec: settings.input.as_ref().map(|text| parse_spec(document, text)).transpose()?,
         input_file: file_name(&settings.input_file)?,
         output_file: file_name(&settings.output_file)?,
@@ -95,6 +96,18 @@ impl Native<'_> {
             );
             Ok(Some(Helper { source: self.folder.program(path)?, protocol: *protocol }))
         })
+    }
+
+    fn grader(&self) -> Result<Option<FunctionGrader>> {
+        let read = |List(paths): &List<String>| {
+            let mut files = Vec::new();
+            for path in paths {
+                files.extend(self.folder.files_under(&self.folder.require(path)?)?);
+            }
+            ensure!(!files.is_empty(), "the grader has no file; name one, like \"grader.cpp\"");
+            Ok(FunctionGrader { files, task: self.folder.name() })
+        };
+        self.settings.grader.as_ref().map(|it| self.document.at(it, read)).transpose()
     }
 
     fn bounds(

@@ -37,6 +37,7 @@ pub struct ProblemFile {
     pub checker: Option<HelperTable>,
     pub interactor: Option<HelperTable>,
     pub validator: Option<HelperTable>,
+    pub grader: Option<Spanned<List<String>>>,
     #[serde(default)]
     pub generate: Vec<Generate>,
     #[serde(default)]

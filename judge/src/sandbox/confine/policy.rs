@@ -98,6 +98,7 @@ impl Policy {
                 Answer::Proceed
             }
             Some(Question::Refused(blocked)) => self.refuse(blocked),
+            Some(Question::Ignored) => Answer::Return(0),
             None => Answer::Return(-libc::ENOSYS),
         }
     }

@@ -87,6 +87,8 @@ pub enum Question {
         flags: u8,
     },
     Refused(Blocked),
+    /// It does nothing, and seems to succeed.
+    Ignored,
 }
 
 pub fn questions() -> impl Iterator<Item = (c_long, Question)> {
@@ -96,6 +98,8 @@ pub fn questions() -> impl Iterator<Item = (c_long, Question)> {
         (NewTask, &[SYS_clone]),
         (Signal, &[SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo]),
         (Socket, &[SYS_socket]),
+        // Mono aborts unless it can give each new thread a priority.
+        (Ignored, &[SYS_sched_setscheduler]),
         (NamelessFile { path: 1, flags: 2 }, &[SYS_openat]),
         #[cfg(target_arch = "x86_64")]
         (NamelessFile { path: 0, flags: 1 }, &[SYS_open]),
