@@ -3,14 +3,17 @@
 use std::fs::File;
 
 use anyhow::{Context, Result};
+use bstr::ByteSlice;
 
-use super::{BuiltHelper, Decision, Judged, crash, usage::failure_of_run};
+use super::{BuiltHelper, Decision, Judged, crash};
 use crate::{
     cancel::Cancel,
     compare,
     model::Verdict,
-    problem::{Case, Problem},
-    run::{Invocation, OpenCase, Runner, has_byte_order_mark, open_to_compare, sealed_copy},
+    problem::{Case, Passes, Problem},
+    run::{
+        Invocation, OpenCase, Runner, has_byte_order_mark, open_to_compare, sealed, sealed_copy,
+    },
     text::visible,
 };
 
@@ -58,35 +61,47 @@ impl CaseJudge<'_> {
         case: &OpenCase<'_>,
         cancel: Cancel<'_>,
     ) -> Result<Judged> {
-        let (decision, usage) = match &self.method {
-            Method::Interactive(interactor) => {
-                self.interact(runner, solution, interactor, case, cancel)?
-            }
-            Method::Batch => {
-                let ran = runner.run(solution, Some(&case.input), cancel)?;
-                let decision = match failure_of_run(&ran, solution) {
-                    Some(failure) => failure,
-                    None => self.check(runner, case, &ran.output, cancel)?.showing(&ran.output)?,
-                };
-                (decision, ran.usage)
-            }
-        };
+        let (mut decision, usage, last_pass) = self.run_passes(runner, solution, case, cancel)?;
         let is_suspect =
             decision.verdict != Verdict::Ac && self.problem.raw_data && self.problem.is_package();
-        let marked = is_suspect.then(|| marked_file(case)).flatten();
-        Judged::new(marked.unwrap_or(decision), usage, solution, case)
+        if let Some(marked) = is_suspect.then(|| marked_file(case)).flatten() {
+            decision = marked;
+        }
+        if matches!(decision.verdict, Verdict::Wa | Verdict::Pe) {
+            decision.detail.hints.extend(self.problem.unused.iter().map(ToString::to_string));
+        }
+        let wanted = (!decision.judge_message.is_empty()).then(|| self.problem.wanted_messages());
+        let told =
+            wanted.into_iter().flatten().filter(|it| decision.judge_message.contains_str(it));
+        let told = told.map(str::to_owned).collect();
+        let mut judged = Judged::new(decision, usage, solution, &last_pass)?;
+        judged.result.told = told;
+        Ok(judged)
     }
 
     /// Decides on an output alone.
     pub fn check(
         &self,
         runner: &mut Runner,
-        OpenCase { case, input, answer }: &OpenCase<'_>,
+        case: &OpenCase<'_>,
         output: &File,
         cancel: Cancel<'_>,
     ) -> Result<Decision> {
-        let Some(answer) = answer else {
-            return Ok(Decision::new(Verdict::Na, "there is no answer to compare with"));
+        self.check_pass(runner, case, output, false, cancel)
+    }
+
+    pub(super) fn check_pass(
+        &self,
+        runner: &mut Runner,
+        OpenCase { case, input, answer }: &OpenCase<'_>,
+        output: &File,
+        keeps_folder: bool,
+        cancel: Cancel<'_>,
+    ) -> Result<Decision> {
+        let answer = match answer {
+            Some(answer) => answer,
+            None if !self.problem.has_answers() => &sealed(&[])?,
+            None => return Ok(Decision::new(Verdict::Na, "there is no answer to compare with")),
         };
         let mut decision = Decision::new(Verdict::Ac, "");
         if self.compares()
@@ -97,7 +112,15 @@ impl CaseJudge<'_> {
             decision.detail.diff = Some(mismatch.diff);
         }
         for checker in &self.checkers {
-            let (mut said, usage) = checker.check(runner, case, [input, answer, output], cancel)?;
+            // The next pass empties the solution's folder.
+            let launcher = if self.problem.passes == Passes::One {
+                &mut runner.first
+            } else {
+                &mut runner.second
+            };
+            let files = [input, answer, output];
+            let (mut said, usage) =
+                checker.check(launcher.get()?, case, files, keeps_folder, cancel)?;
             if said.verdict == Verdict::Je {
                 said.detail.stderr = crash::stderr_excerpt(&usage, &checker.program);
             }

@@ -18,6 +18,10 @@ pub struct Decision {
     pub message: String,
     pub credit: Option<Credit>,
     pub detail: Detail,
+    /// The whole of an `icpc` checker's `judgemessage.txt`.
+    pub judge_message: Vec<u8>,
+    /// An `icpc` checker has accepted this pass, and left the input for another.
+    pub asks_for_pass: bool,
 }
 
 impl fmt::Display for Decision {
@@ -29,7 +33,14 @@ impl fmt::Display for Decision {
 
 impl Decision {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self { verdict, message: message.into(), credit: None, detail: Detail::default() }
+        Self {
+            verdict,
+            message: message.into(),
+            credit: None,
+            detail: Detail::default(),
+            judge_message: Vec::new(),
+            asks_for_pass: false,
+        }
     }
 
     pub(super) fn with_hint(mut self, hint: Option<impl Into<String>>) -> Self {

@@ -1,8 +1,13 @@
 //! The verdict of a solution that talks with an interactor.
 
+use std::mem;
+
 use anyhow::Result;
 
-use super::{BuiltHelper, CaseJudge, Decision, crash, protocol::INTERACTOR_OUTPUT, usage::failure};
+use super::{
+    BuiltHelper, CaseJudge, Decision, crash, passes::Pass, protocol::INTERACTOR_OUTPUT,
+    usage::failure,
+};
 use crate::{
     cancel::Cancel,
     model::Verdict,
@@ -23,11 +28,15 @@ impl CaseJudge<'_> {
         runner: &mut Runner,
         solution: &Invocation<'_>,
         interactor: &BuiltHelper,
-        open @ OpenCase { case, input, answer }: &OpenCase<'_>,
+        OpenCase { case, input, answer }: &OpenCase<'_>,
+        keeps_folder: bool,
         cancel: Cancel<'_>,
-    ) -> Result<(Decision, Usage)> {
+    ) -> Result<Pass> {
         let answer = answer.as_ref().map_or_else(|| sealed(&[]), |it| Ok(it.try_clone()?))?;
-        let invocation = interactor.as_interactor(case, input, &answer, solution.limits);
+        let invocation = Invocation {
+            keeps_folder,
+            ..interactor.as_interactor(case, input, &answer, solution.limits)
+        };
         let ran =
             runner.interact(solution, &invocation, &|usage| interactor.accepts(usage), cancel)?;
         let feedback = runner.second.get()?.scratch();
@@ -36,6 +45,8 @@ impl CaseJudge<'_> {
         if said.verdict == Verdict::Je {
             said.detail.stderr = crash::stderr_excerpt(&ran.interactor, &interactor.program);
         }
+
+        let judge_message = mem::take(&mut said.judge_message);
 
         let deadlock = |cause, hint| {
             Decision::new(Verdict::Tle, format!("deadlock: {cause}")).with_hint(Some(hint))
@@ -53,23 +64,15 @@ impl CaseJudge<'_> {
                     (ran.solution.breach == Some(Breach::Wall))
                         .then(|| why_so_long(&ran.solution, &ran.interactor)),
                 ),
-                _ if said.verdict != Verdict::Ac || self.checkers.is_empty() => said,
-                _ => {
-                    let written = left_behind(&feedback.join(INTERACTOR_OUTPUT))?;
-                    let case = open.with_answer(&answer)?;
-                    let checked = self.check(
-                        runner,
-                        &case,
-                        &written.map_or_else(|| sealed(&[]), Ok)?,
-                        cancel,
-                    )?;
-                    Decision { credit: checked.credit.or(said.credit), ..checked }
-                }
+                _ => said,
             };
-        decision.detail.dialogue = ran.dialogue;
+        (decision.detail.dialogue, decision.judge_message) = (ran.dialogue, judge_message);
+        let written =
+            || left_behind(&feedback.join(INTERACTOR_OUTPUT))?.map_or_else(|| sealed(&[]), Ok);
+        let output = (decision.verdict == Verdict::Ac).then(written).transpose()?;
         // Its figures are final if the judge only ended it because the interactor had.
         let killed = ran.solution.killed && ran.first_to_fail != Some(FirstToFail::Interactor);
-        Ok((decision, Usage { killed, ..ran.solution }))
+        Ok(Pass { decision, usage: Usage { killed, ..ran.solution }, output })
     }
 }
 

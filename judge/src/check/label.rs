@@ -52,26 +52,33 @@ pub fn surprise(label: &Label, result: &SolutionResult) -> Option<Surprise> {
             .filter(|_| !label.permits(Verdict::Ce));
     }
 
+    // A package's grader may give a verdict that no case has.
+    let graded = CaseResult::unmeasured("the whole", result.verdict, String::new());
     let overall = result.cases.iter().find(|case| case.verdict == result.verdict);
     let counted: Vec<&CaseResult> = match label.scope {
         Scope::EveryCase => result.cases.iter().collect(),
-        Scope::FirstFailure => overall.into_iter().collect(),
+        Scope::FirstFailure => vec![overall.unwrap_or(&graded)],
         Scope::Score => Vec::new(),
     };
     for rule in label.rules.iter().filter(|_| label.scope != Scope::Score) {
-        if let Some(case) = counted.iter().find(|case| breaks(rule, case)) {
+        if let Some(&case) = counted.iter().find(|case| breaks(rule, case)) {
             return about(
                 format!("is labelled {name} but got {} on {}", case.verdict, case.name),
-                Some(case),
+                Some(case).filter(|it| **it != graded),
             );
         }
-        let mut covered = counted.iter().filter(|case| covers(rule, case));
+        let mut covered = counted.iter().filter(|case| covers(rule, &case.name));
         if !rule.required.is_empty()
             && !covered.clone().any(|case| rule.required.contains(&case.verdict))
         {
             let wanted =
                 rule.required.iter().map(|verdict| verdict.code()).collect::<Vec<_>>().join(" or ");
-            let within = rule.cases.as_ref().map(|glob| format!(" in {glob}")).unwrap_or_default();
+            let within = rule
+                .cases_name
+                .as_ref()
+                .or(rule.cases.as_ref())
+                .map(|it| format!(" in {it}"))
+                .unwrap_or_default();
             return match result.first_failure() {
                 None => about(
                     format!(
@@ -85,7 +92,7 @@ pub fn surprise(label: &Label, result: &SolutionResult) -> Option<Surprise> {
             };
         }
         if let Some(words) =
-            rule.message.as_ref().filter(|words| !covered.any(|case| case.message.contains(*words)))
+            rule.message.as_ref().filter(|words| !covered.any(|case| case.told.contains(words)))
         {
             return about(
                 format!("should be told \"{words}\" by the checker, but never was"),
@@ -94,27 +101,37 @@ pub fn surprise(label: &Label, result: &SolutionResult) -> Option<Surprise> {
         }
     }
 
-    let (least, most) = label.score?;
-    let score =
-        result.score.filter(|score| !(least - ROUNDING..=most + ROUNDING).contains(score))?;
-    let wanted = match (least, result.max_score) {
+    wrong_score(label, result).and_then(|message| about(message, result.first_failure()))
+}
+
+fn wrong_score(label: &Label, result: &SolutionResult) -> Option<String> {
+    let total = outside(label.score, result.score, result.max_score);
+    let mut of_groups = label.rules.iter().flat_map(|rule| {
+        let groups = result.groups.iter().filter(|group| covers(rule, &group.name));
+        groups.filter_map(|it| {
+            Some(format!("{} on {}", outside(rule.score, Some(it.score), it.max_score)?, it.name))
+        })
+    });
+    Some(format!("is labelled {} and {}", label.name, total.or_else(|| of_groups.next())?))
+}
+
+/// Says how a score misses its range, if it does.
+fn outside(range: Option<(f64, f64)>, score: Option<f64>, max: Option<f64>) -> Option<String> {
+    let (least, most) = range?;
+    let score = score.filter(|score| !(least - ROUNDING..=most + ROUNDING).contains(score))?;
+    let wanted = match max {
         _ if least == most => least.to_string(),
-        (_, Some(max)) if score >= max && most < max => format!("less than {max}"),
+        Some(max) if score >= max && most < max => format!("less than {max}"),
         _ => format!("{least} to {most}"),
     };
-    about(
-        format!("is labelled {name} and should score {wanted}, but scores {score}"),
-        result.first_failure(),
-    )
+    Some(format!("should score {wanted}, but scores {score}"))
 }
 
 fn breaks(rule: &Rule, case: &CaseResult) -> bool {
-    !rule.permitted.contains(&case.verdict) && covers(rule, case)
+    !rule.permitted.contains(&case.verdict) && covers(rule, &case.name)
 }
 
 /// Loaders have checked that each pattern is well formed.
-fn covers(rule: &Rule, case: &CaseResult) -> bool {
-    rule.cases
-        .as_ref()
-        .is_none_or(|pattern| Glob::new(pattern).is_ok_and(|glob| glob.covers(&case.name)))
+pub fn covers(rule: &Rule, case: &str) -> bool {
+    rule.cases.as_ref().is_none_or(|pattern| Glob::new(pattern).is_ok_and(|glob| glob.covers(case)))
 }

@@ -3,7 +3,7 @@
 use std::{
     fs,
     hash::{BuildHasher, RandomState},
-    path::Path,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
@@ -108,7 +108,9 @@ pub fn stress(args: &Stress) -> Result<Status> {
 fn load(args: &Stress, root: &Path) -> Result<Problem> {
     let mut problem = targets::load(root, args.solution.overrides())?;
     if let Some(generator) = &args.generator {
-        let generator = locate::find_solution(generator, &problem)?;
+        let (generator, args) = split_command(generator, root);
+        let generator = locate::find_solution(&generator, &problem)?;
+        problem.generator_args = args;
         // It may use the package's testlib.h, but is not built with the solutions' grader.
         let include = problem.helpers().flat_map(|helper| helper.include.clone());
         problem.generators = vec![Source {
@@ -122,6 +124,15 @@ fn load(args: &Stress, root: &Path) -> Result<Problem> {
         }];
     }
     Ok(problem)
+}
+
+/// A program with its arguments, unless the whole of it names a file.
+fn split_command(command: &Path, problem: &Path) -> (PathBuf, Vec<String>) {
+    let is_path = command.exists() || problem.join(command).exists();
+    match command.to_str().filter(|_| !is_path).and_then(shlex::split).as_deref() {
+        Some([program, args @ ..]) => (program.into(), args.to_vec()),
+        _ => (command.to_owned(), Vec::new()),
+    }
 }
 
 fn as_json(

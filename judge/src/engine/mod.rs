@@ -3,6 +3,7 @@
 
 mod batch;
 mod cases;
+mod custom_grader;
 mod failing_test;
 mod pool;
 mod prepare;

@@ -32,6 +32,7 @@ impl Worker<'_> {
         let mut cases = CaseSet::default();
         let mut steps = || {
             self.case_judge(&problem)?;
+            self.custom_grader(&problem)?;
             cases = self.gather_cases(&problem, wanted)?;
             self.derive_time_limit(&mut problem, &cases)
         };

@@ -7,8 +7,9 @@ use anyhow::{Context, Result};
 use super::{BatchOptions, CaseSet, SolutionRequest, Worker};
 use crate::{
     build::BuildRequest,
+    check::covers,
     model::{Finding, Limits, Severity, Verdict, format_duration},
-    problem::{Problem, Submission},
+    problem::{Case, DerivedTimeLimit, Problem, Submission},
 };
 
 /// How long a submission may take while it is being timed.
@@ -22,23 +23,23 @@ impl Worker<'_> {
         let gathered = (!is_whole).then(|| self.gather_cases(problem, &|_| true)).transpose()?;
         let timed =
             Problem { limits: Limits { time: CEILING, ..problem.limits }, ..problem.clone() };
-        let counts = |Submission { label, ignored_for_time_limit, .. }: &&Submission| {
-            let is_in_time = if rule.counts_wrong_submissions {
-                !label.permits(Verdict::Tle)
-            } else {
-                label.must_pass()
-            };
-            is_in_time && !ignored_for_time_limit
+        let whole = gathered.as_ref().unwrap_or(at_hand);
+        let some_cases = |submission: &Submission| {
+            let is_timed = |case: &&Case| bounds_the_limit(rule, submission, case);
+            CaseSet::of(whole.list.iter().filter(is_timed).cloned().collect())
         };
-        let request = |submission: &Submission| SolutionRequest {
+        let sets: Vec<_> = problem.submissions.iter().map(|it| (it, some_cases(it))).collect();
+        let sets = sets.iter().filter(|(_, set)| !set.list.is_empty());
+        let requests = sets.map(|(submission, set)| SolutionRequest {
             problem: &timed,
-            cases: Ok(gathered.as_ref().unwrap_or(at_hand)),
+            // The whole set is hashed only once.
+            cases: Ok(if set.list.len() == whole.list.len() { whole } else { set }),
             name: submission.name.clone(),
             build: BuildRequest::plain(&submission.source, problem),
             label: Some(submission.label.clone()),
             rerun: Vec::new(),
-        };
-        let requests: Vec<_> = problem.submissions.iter().filter(counts).map(request).collect();
+        });
+        let requests: Vec<_> = requests.collect();
         let results =
             self.judge_all(&requests, BatchOptions { reuse: true, ..BatchOptions::default() })?;
 
@@ -61,5 +62,17 @@ impl Worker<'_> {
         );
         problem.findings.push(Finding::new("time limit", Severity::Note, message));
         Ok(())
+    }
+}
+
+/// Whether the submission must finish this case in time.
+fn bounds_the_limit(derived: DerivedTimeLimit, submission: &Submission, case: &Case) -> bool {
+    let mut rules = submission.label.rules.iter().filter(|rule| covers(rule, &case.name));
+    if submission.ignored_for_time_limit || rules.clone().any(|it| it.ignored_for_time_limit) {
+        false
+    } else if derived.counts_wrong_submissions {
+        rules.any(|rule| !rule.permitted.contains(&Verdict::Tle))
+    } else {
+        submission.label.must_pass()
     }
 }

@@ -23,7 +23,7 @@ pub enum Scope {
     Score,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rule {
     /// A glob over case names, which also covers what is under a matched folder. None is every case.
     pub cases: Option<String>,
@@ -31,20 +31,29 @@ pub struct Rule {
     pub permitted: Vec<Verdict>,
     /// At least one case gets one of these, unless the list is empty.
     pub required: Vec<Verdict>,
-    /// Text that some case's message must contain.
+    /// Text that the checker must say of some case.
     pub message: Option<String>,
+    /// The inclusive range for the score of each group that `cases` names.
+    pub score: Option<(f64, f64)>,
+    /// What to call `cases`, where the problem has a name for them.
+    pub cases_name: Option<String>,
+    /// A derived time limit leaves out its cases.
+    pub ignored_for_time_limit: bool,
+}
+
+impl Rule {
+    /// Every case is AC, one of `required` or one of `tolerated`, and some case is one of `required`.
+    pub fn new(required: &[Verdict], tolerated: &[Verdict]) -> Self {
+        let permitted = [&[Verdict::Ac], required, tolerated].concat();
+        Self { permitted, required: required.to_vec(), ..Self::default() }
+    }
 }
 
 impl Label {
-    /// Every case is AC, one of `required` or one of `tolerated`, and some case is one of `required`.
+    /// Of one [`Rule::new`].
     pub fn new(name: &str, required: &[Verdict], tolerated: &[Verdict]) -> Self {
-        let rule = Rule {
-            cases: None,
-            permitted: [&[Verdict::Ac], required, tolerated].concat(),
-            required: required.to_vec(),
-            message: None,
-        };
-        Self { name: name.to_owned(), rules: vec![rule], scope: Scope::EveryCase, score: None }
+        let rules = vec![Rule::new(required, tolerated)];
+        Self { name: name.to_owned(), rules, scope: Scope::EveryCase, score: None }
     }
 
     pub fn accepted() -> Self {

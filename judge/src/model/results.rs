@@ -91,6 +91,9 @@ pub struct ProblemResult {
     /// `cases` counts only those that `--case` picked.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub narrowed: bool,
+    /// Of its scores.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub lower_is_better: bool,
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holes: Vec<Hole>,
@@ -233,6 +236,9 @@ pub struct CaseResult {
     pub cached: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
+    /// The texts that the problem's labels ask for, of those that the checker's whole message holds.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub told: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
@@ -250,6 +256,7 @@ impl CaseResult {
             near_limit: false,
             cached: false,
             credit: None,
+            told: Vec::new(),
             detail: None,
         }
     }

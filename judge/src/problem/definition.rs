@@ -1,19 +1,14 @@
 //! What a problem is, whatever format it came in.
 
-use std::{
-    collections::BTreeSet,
-    fmt,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{collections::BTreeSet, fmt, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{FunctionGrader, Glob, Scoring, Source};
+use super::{Case, FunctionGrader, Probe, Recipe, Scoring, Source, Subtask};
 use crate::{
     compare,
     model::{CompileLimits, Finding, Label, Limits},
-    spec::{Bound, Shape, Spec},
+    spec::Spec,
 };
 
 /// Every path in it starts with `root` as the user spelled it, and really lies inside that folder.
@@ -47,6 +42,11 @@ pub struct Problem {
     /// All must accept. After a testlib interactor, they check what it wrote.
     pub checkers: Vec<Helper>,
     pub interactor: Option<Helper>,
+    pub passes: Passes,
+    /// The checker gives points and needs no answer.
+    pub is_only_scored: bool,
+    /// Files that look like its checker or its grader, but that it does not name.
+    pub unused: Vec<UnusedProgram>,
     /// File names that solutions use in place of the standard streams.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
@@ -63,9 +63,15 @@ pub struct Problem {
     /// Describes the input. The validators add to it.
     pub spec: Option<Spec>,
     pub validators: Vec<Helper>,
-    /// Programs that take a seed as their first argument, for `stress`.
+    /// Programs that take a seed, for `stress`.
     pub generators: Vec<Source>,
+    /// Their arguments, as [`super::Maker::seeded`] takes them.
+    pub generator_args: Vec<String>,
     pub scoring: Option<Scoring>,
+    /// Of its scores.
+    pub lower_is_better: bool,
+    /// Gives the verdict and the score of each group that has `custom_grader_args`.
+    pub custom_grader: Option<Source>,
     /// Those of problem.toml. What they earn is in `scoring`.
     pub subtasks: Vec<Subtask>,
     /// What its validators and its checker must reject or accept.
@@ -77,9 +83,10 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// Whether a right solution's output is an answer. In an interactive problem it is not.
+    /// Whether a right solution's output is an answer. In a problem that is interactive, has several
+    /// passes or is only scored, it is not.
     pub fn has_answers(&self) -> bool {
-        self.interactor.is_none()
+        self.interactor.is_none() && self.passes == Passes::One && !self.is_only_scored
     }
 
     /// The checkers and the interactor.
@@ -87,9 +94,16 @@ impl Problem {
         self.checkers.iter().chain(&self.interactor).map(|helper| &helper.source)
     }
 
-    /// The same, and the validators.
+    /// The same, the validators and the custom grader.
     pub fn helpers(&self) -> impl Iterator<Item = &Source> {
-        self.judges().chain(self.validators.iter().map(|helper| &helper.source))
+        let validators = self.validators.iter().map(|helper| &helper.source);
+        self.judges().chain(validators).chain(&self.custom_grader)
+    }
+
+    /// What its labels want the checker to say.
+    pub fn wanted_messages(&self) -> BTreeSet<&str> {
+        let rules = self.submissions.iter().flat_map(|it| &it.label.rules);
+        rules.filter_map(|rule| rule.message.as_deref()).collect()
     }
 
     /// A source with what is added to every solution.
@@ -131,14 +145,55 @@ impl Problem {
 
     /// A case that is not stored, to be checked and validated as the stored ones are.
     pub fn unstored_case(&self, name: &str) -> Case {
-        Case {
+        self.with_points(Case {
             name: name.to_owned(),
             input: PathBuf::new(),
             answer: None,
             solution_args: Vec::new(),
             files: Vec::new(),
             ..self.cases.last().cloned().unwrap_or_default()
+        })
+    }
+
+    /// A case with what problem.toml says of its points.
+    pub fn with_points(&self, mut case: Case) -> Case {
+        if self.is_only_scored {
+            case.full_points = Some(0.0);
+        } else if !self.subtasks.is_empty() {
+            case.worth = self.subtasks_of(&case.name).map(|it| it.case_worth).reduce(f64::max);
         }
+        case
+    }
+}
+
+/// How many times a solution is run on each case.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub enum Passes {
+    One,
+    /// Again whenever the `icpc` checker or interactor leaves an input for that.
+    AsAsked {
+        most: usize,
+    },
+    /// Each pass's output is the next one's input, and the checker gets the last. Where a pass is
+    /// interactive, its output is what the interactor wrote.
+    Chained {
+        is_interactive: Vec<bool>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct UnusedProgram {
+    pub name: String,
+    pub is_grader: bool,
+}
+
+impl fmt::Display for UnusedProgram {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, key) = (&self.name, if self.is_grader { "grader" } else { "checker.program" });
+        write!(
+            f,
+            "{name} was not used; to use it, put {key} = \"{name}\" at the top of problem.toml"
+        )
     }
 }
 
@@ -148,6 +203,7 @@ pub enum Format {
     Polygon,
     Icpc,
     TestcaseAc,
+    LibraryChecker,
 }
 
 /// The limit is the slowest accepted run times `multiplier`, rounded up to `resolution`.
@@ -157,106 +213,6 @@ pub struct DerivedTimeLimit {
     pub resolution: Duration,
     /// Time every submission that may not be TLE, not only the accepted ones.
     pub counts_wrong_submissions: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Case {
-    /// Unique in its problem, with `/` between folders.
-    pub name: String,
-    pub input: PathBuf,
-    pub answer: Option<PathBuf>,
-    /// Replaces the problem's comparison.
-    pub compare: Option<compare::Rules>,
-    /// Follow the protocol's own arguments, for checkers and the interactor.
-    pub checker_args: Vec<String>,
-    pub validator_args: Vec<String>,
-    /// Replace `validator_args` for the validators at these paths.
-    pub own_validator_args: Vec<(PathBuf, Vec<String>)>,
-    pub solution_args: Vec<String>,
-    /// Files and folders that are copied into the working folders of solutions and validators.
-    pub files: Vec<PathBuf>,
-    /// The testlib `points` that make this case fully correct. 1 if not given.
-    pub full_points: Option<f64>,
-}
-
-impl Case {
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        [&self.input].into_iter().chain(&self.answer).chain(&self.files).map(PathBuf::as_path)
-    }
-}
-
-/// By its name alone, since most formats have no other way to say so.
-pub fn is_sample(case: &str) -> bool {
-    ["sample", "example"].iter().any(|it| case.to_ascii_lowercase().starts_with(it))
-}
-
-#[derive(Clone, Debug)]
-pub struct Subtask {
-    pub name: String,
-    pub cases: Vec<Glob>,
-    pub bounds: Option<Bounds>,
-}
-
-impl Subtask {
-    pub fn covers(&self, case: &str) -> bool {
-        self.cases.iter().any(|glob| glob.covers(case))
-    }
-}
-
-/// What a `where` says, and the problem's spec within that.
-#[derive(Clone, Debug)]
-pub struct Bounds {
-    pub list: Vec<Bound>,
-    pub spec: Spec,
-}
-
-impl fmt::Display for Bounds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.list.iter().map(Bound::to_string).collect::<Vec<_>>().join("; "))
-    }
-}
-
-/// A case from an `invalid_input`, `invalid_output` or `valid_output` folder.
-#[derive(Clone, Debug)]
-pub struct Probe {
-    pub case: Case,
-    /// With none, it is the input that must be rejected.
-    pub output: Option<PathBuf>,
-    pub is_valid: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct Recipe {
-    pub name: String,
-    pub maker: Maker,
-    /// The case must keep within these.
-    pub bounds: Option<Bounds>,
-}
-
-impl Recipe {
-    pub fn new(name: impl Into<String>, maker: Maker) -> Self {
-        Self { name: name.into(), maker, bounds: None }
-    }
-
-    pub fn generator(&self) -> Option<&Source> {
-        if let Maker::Program { source, .. } = &self.maker { Some(source) } else { None }
-    }
-}
-
-#[derive(Clone, Debug)]
-#[expect(clippy::large_enum_variant, reason = "a problem has few recipes")]
-pub enum Maker {
-    Program {
-        source: Source,
-        args: Vec<String>,
-    },
-    Spec {
-        spec: Spec,
-        shape: Shape,
-        seed: u64,
-    },
-    /// The one case of a problem that has no input.
-    Empty,
 }
 
 /// A checker, an interactor or a validator.

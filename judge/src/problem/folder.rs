@@ -14,7 +14,7 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
-use super::{Format, Problem, Source};
+use super::{Format, Passes, Problem, Source};
 use crate::{
     compare,
     model::{CompileLimits, Limits},
@@ -82,6 +82,9 @@ impl Folder {
             compare: compare::Rules::default(),
             checkers: Vec::new(),
             interactor: None,
+            passes: Passes::One,
+            is_only_scored: false,
+            unused: Vec::new(),
             input_file: None,
             output_file: None,
             overlay: None,
@@ -92,7 +95,10 @@ impl Folder {
             spec: None,
             validators: Vec::new(),
             generators: Vec::new(),
+            generator_args: Vec::new(),
             scoring: None,
+            lower_is_better: false,
+            custom_grader: None,
             subtasks: Vec::new(),
             probes: Vec::new(),
             findings: Vec::new(),

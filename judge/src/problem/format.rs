@@ -14,6 +14,7 @@ pub const POLYGON_FILE: &str = "problem.xml";
 pub const ICPC_FILE: &str = "problem.yaml";
 pub const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 pub const TESTCASE_AC_FILE: &str = "metadata.yaml";
+pub const LIBRARY_CHECKER_FILE: &str = "info.toml";
 
 impl Format {
     /// None for a folder with no mark, which may still hold plain pairs of files.
@@ -25,6 +26,8 @@ impl Format {
             Some(Self::Polygon)
         } else if [ICPC_FILE, DOMJUDGE_FILE, "data/secret", "data/sample"].into_iter().any(has) {
             Some(Self::Icpc)
+        } else if has(LIBRARY_CHECKER_FILE) && has("gen") && has("sol") {
+            Some(Self::LibraryChecker)
         } else {
             let is_marked = has(TESTCASE_AC_FILE) || has("validator.cpp");
             (is_marked && is_from_testcase_ac(root)).then_some(Self::TestcaseAc)

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use globset::{GlobBuilder, GlobSet};
 
-const MAX_LENGTH: usize = 1_000;
+const MAX_LENGTH: usize = 10_000;
 
 /// `*` stops at `/`, `{a,b}` is either, and a matched folder covers what is under it.
 #[derive(Clone, Debug)]

@@ -3,12 +3,14 @@
 //! Loaders run no programs and write nothing. They read through [`folder::Folder`], which refuses
 //! whatever leads outside the problem.
 
+mod case;
 mod definition;
 mod folder;
 mod format;
 mod glob;
 mod icpc;
 mod labels;
+mod library_checker;
 mod native;
 mod pairs;
 mod polygon;
@@ -23,6 +25,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 pub use self::{
+    case::*,
     definition::*,
     folder::{Folder, is_litter, natural_order, plain_file_name, tree},
     format::{DOMJUDGE_FILE, ICPC_FILE, NATIVE_FILE, POLYGON_FILE, PROBLEMS},
@@ -30,7 +33,9 @@ pub use self::{
     labels::{PARTIAL, SUBMISSIONS},
     pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},
     polygon::select,
-    scoring::{Combine, Grader, Group, Member, ROUNDING, Score, Scoring, VerdictRule},
+    scoring::{
+        Combine, CustomGrader, Grader, Group, Member, ROUNDING, Score, Scoring, VerdictRule,
+    },
     source::{CargoBinary, FunctionGrader, Source},
 };
 
@@ -42,6 +47,7 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
         Format::Polygon => polygon::load(folder),
         Format::Icpc => icpc::load(folder),
         Format::TestcaseAc => testcase_ac::load(folder),
+        Format::LibraryChecker => library_checker::load(folder),
     };
     Ok(Problem { format, ..problem? })
 }

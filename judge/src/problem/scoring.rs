@@ -5,6 +5,8 @@
 
 use std::collections::{HashMap, HashSet};
 
+use anyhow::Result;
+
 use crate::model::{CaseResult, Credit, GroupResult, Verdict};
 
 /// Slack for scores that are sums of fractions.
@@ -15,7 +17,13 @@ pub struct Scoring {
     pub root: Group,
     /// The overall verdict is the root's, which may forgive failed cases.
     pub decides_verdict: bool,
+    /// False where the groups are there only to decide the verdict.
+    pub has_points: bool,
 }
+
+/// From a group's arguments and its members' verdicts and points to its own, or to why it gave none.
+pub type CustomGrader<'a> =
+    &'a dyn Fn(&[String], &[(Verdict, f64)]) -> Result<Result<(Verdict, f64), String>>;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Group {
@@ -28,6 +36,8 @@ pub struct Group {
     pub requires: Vec<String>,
     pub credits: Credits,
     pub grader: Grader,
+    /// With these, the problem's custom grader gives its verdict and its points.
+    pub custom_grader_args: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,6 +105,12 @@ pub struct Score {
 }
 
 impl Scoring {
+    /// The sum of the groups' points, with the first failure as the verdict.
+    pub fn of_groups(members: Vec<Member>, max: Option<f64>) -> Self {
+        let root = Group { name: "total".to_owned(), members, max, ..Group::default() };
+        Self { root, decides_verdict: false, has_points: true }
+    }
+
     /// Numbers the groups in which one case that earns nothing makes the later ones pointless, and
     /// gives each case's number. A case that also counts elsewhere is left out.
     pub fn all_or_nothing_groups(&self) -> HashMap<&str, usize> {
@@ -118,16 +134,16 @@ impl Scoring {
     }
 
     /// A case that is missing from `results` earns nothing.
-    pub fn score(&self, results: &[CaseResult]) -> Score {
+    pub fn score(&self, results: &[CaseResult], custom: CustomGrader<'_>) -> Result<Score> {
         let mut tally = Tally {
             results: results.iter().map(|result| (result.name.as_str(), result)).collect(),
             ..Tally::default()
         };
-        let total = tally.group(&self.root);
+        let total = tally.group(&self.root, custom)?;
         let verdict = Some(total.verdict).filter(|&it| self.decides_verdict && it != Verdict::Na);
         // A format that grades its own way scores only the solutions that it accepts.
         let points = if verdict.is_some_and(|it| it != Verdict::Ac) { 0.0 } else { total.points };
-        Score { points, max: self.root.max, groups: tally.shown, verdict, fault: tally.fault }
+        Ok(Score { points, max: self.root.max, groups: tally.shown, verdict, fault: tally.fault })
     }
 }
 
@@ -150,20 +166,31 @@ struct Earned {
 }
 
 impl<'a> Tally<'a> {
-    fn group(&mut self, group: &'a Group) -> Earned {
+    fn group(&mut self, group: &'a Group, custom: CustomGrader<'_>) -> Result<Earned> {
         let outcomes: Vec<Earned> = (group.members.iter())
             .map(|member| match member {
-                Member::Case { name, worth } => self.case(name, *worth, group),
-                Member::Group(inner) => self.group(inner),
+                Member::Case { name, worth } => Ok(self.case(name, *worth, group)),
+                Member::Group(inner) => self.group(inner, custom),
             })
-            .collect();
+            .collect::<Result<_>>()?;
         let passed = outcomes.iter().map(|outcome| outcome.passed).sum();
         let cases = outcomes.iter().map(|outcome| outcome.cases).sum();
         let counted = group.grader.counted(&outcomes);
-        let verdict = group.grader.verdict(counted);
+        let (verdict, points) = match (&group.custom_grader_args, group.grader.verdict(counted)) {
+            (None, verdict) => (verdict, group.points(counted)),
+            (_, Verdict::Je) => (Verdict::Je, 0.0),
+            _ if counted.iter().any(|it| it.verdict == Verdict::Na) => (Verdict::Na, 0.0),
+            (Some(args), _) => {
+                let members: Vec<_> = counted.iter().map(|it| (it.verdict, it.points)).collect();
+                custom(args, &members)?.unwrap_or_else(|fault| {
+                    self.fault.get_or_insert(format!("on {}, {fault}", group.name));
+                    (Verdict::Je, 0.0)
+                })
+            }
+        };
 
         let unmet = group.requires.iter().find(|name| self.unpassed.contains(name.as_str()));
-        let points = if unmet.is_some() { 0.0 } else { group.points(counted) };
+        let points = if unmet.is_some() { 0.0 } else { points };
         if unmet.is_some() || passed < cases {
             self.unpassed.insert(&group.name);
         }
@@ -187,7 +214,7 @@ impl<'a> Tally<'a> {
                 message: unmet.map_or_else(String::new, |name| format!("requires {name}")),
             });
         }
-        Earned { verdict, points, passed, cases }
+        Ok(Earned { verdict, points, passed, cases })
     }
 
     fn case(&mut self, name: &str, worth: Option<f64>, group: &Group) -> Earned {

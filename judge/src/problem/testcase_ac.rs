@@ -1,9 +1,6 @@
 //! testcase.ac folders: one flat folder, where a file's name says what it is.
 
-use std::{
-    collections::{HashMap, HashSet},
-    path::PathBuf,
-};
+use std::collections::{HashMap, HashSet};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
@@ -17,11 +14,14 @@ use super::{
 };
 use crate::{
     compare::Layout,
-    model::{Label, Verdict},
-    paths::from_here,
+    model::{Bytes, Label, Verdict},
 };
 
-const SEEDS: std::ops::RangeInclusive<u32> = 1..=10;
+/// The site tries this many seeds of each generator, and a rejected program may fail on any one.
+const SITE_SEEDS: u64 = 100;
+/// Enough where no program has to be caught.
+const FEW_SEEDS: u64 = 10;
+const OUTPUT_LIMIT: Bytes = Bytes::mib(80);
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -38,11 +38,11 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     let metadata: Metadata = yaml::read(folder, TESTCASE_AC_FILE)?;
     let mut problem = folder.blank_problem();
     set_limits(&metadata, folder, &mut problem)?;
-    let include = Vec::from_iter(testlib_folder(folder));
+    problem.standard = Some("cpp23".to_owned());
     let source = |entry: &Entry| -> Result<Source> {
         let tag = metadata.codes.as_ref().and_then(|codes| codes.get(&entry.name));
-        let language = tag.filter(|tag| *tag == "pypy3").map(|_| "pypy".to_owned());
-        Ok(Source { language, include: include.clone(), ..folder.program(&entry.name)? })
+        let (language, standard) = (tag.map(|it| language_key(it).to_owned()), tag.cloned());
+        Ok(Source { language, standard, ..folder.program(&entry.name)? })
     };
 
     let mut others = Vec::new();
@@ -63,7 +63,8 @@ pub fn load(folder: &Folder) -> Result<Problem> {
             _ if starts("generator") => problem.generators.push(source(&entry)?),
             name if starts("singlegen") => {
                 let maker = Maker::Program { source: source(&entry)?, args: Vec::new() };
-                problem.recipes.push(Recipe::new(name, maker));
+                let answer = folder.find(format!("{name}.out"))?;
+                problem.recipes.push(Recipe { answer, ..Recipe::new(name, maker) });
             }
             _ => others.push(entry),
         }
@@ -77,14 +78,11 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     if metadata.output_only {
         problem.recipes.push(Recipe::new("no-input", Maker::Empty));
     }
-    // A third of the collection has generators alone, and would have nothing to judge on.
-    if problem.case_names().next().is_none() {
-        for (source, seed) in
-            problem.generators.iter().flat_map(|source| SEEDS.map(move |seed| (source, seed)))
-        {
+    let has_rejected = problem.submissions.iter().any(|it| !it.label.must_pass());
+    for source in &problem.generators {
+        for seed in 0..if has_rejected { SITE_SEEDS } else { FEW_SEEDS } {
             let name = format!("{}-{seed}", folder.relative(&source.path).display());
-            let maker = Maker::Program { source: source.clone(), args: vec![seed.to_string()] };
-            problem.recipes.push(Recipe::new(name, maker));
+            problem.recipes.push(Recipe::new(name, Maker::seeded(source, &[], seed)));
         }
     }
     problem.reference = labels::first_accepted(&problem.submissions);
@@ -92,6 +90,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
 }
 
 fn set_limits(metadata: &Metadata, folder: &Folder, problem: &mut Problem) -> Result<()> {
+    problem.limits.output = OUTPUT_LIMIT;
     // The site writes 0 for a limit that it does not know.
     if let Some(Number(time)) = metadata.time_limit_ms.filter(|time| time.0 > 0.0) {
         problem.limits.time = duration(time, "ms")?;
@@ -107,18 +106,17 @@ fn set_limits(metadata: &Metadata, folder: &Folder, problem: &mut Problem) -> Re
     Ok(())
 }
 
-/// The problem's own folder if it has `testlib.h`, else its repository's copy.
-fn testlib_folder(folder: &Folder) -> Option<PathBuf> {
-    // Compilers may read the folder, so a link must not make it any other.
-    let holds_it = |candidate: &PathBuf| {
-        let header = candidate.join("testlib.h");
-        header.canonicalize().is_ok_and(|real| real == header)
-    };
-    if holds_it(&folder.real_root) {
-        return Some(folder.root.clone());
+/// The language table's key for one of the site's tags.
+fn language_key(tag: &str) -> &str {
+    match tag {
+        "c99" | "c11" => "c",
+        "pypy3" => "pypy",
+        "nodejs" => "javascript",
+        "golang" => "go",
+        _ if tag.starts_with("cpp") => "cpp",
+        _ if tag.starts_with("rust") => "rust",
+        same => same,
     }
-    let mut shared = folder.real_root.ancestors().map(|it| it.join("third_party/testlib"));
-    shared.find(holds_it).map(|found| from_here(&found))
 }
 
 /// Samples first, since they are the easiest failures to read.

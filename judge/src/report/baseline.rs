@@ -69,10 +69,16 @@ impl Baseline {
             changes.entry(solution.problem.clone()).or_default().push(finding);
         };
         let saved: HashMap<_, _> = self.saved.results.iter().map(|old| (key(old), old)).collect();
+        let problems = current.problems.iter().chain(&self.saved.problems);
+        let minimised: HashSet<_> =
+            problems.filter(|it| it.lower_is_better).map(|it| &it.problem).collect();
         // What a shard lacks may be in another shard, so it is neither new nor gone.
         for new in &current.results {
             match saved.get(&key(new)) {
-                Some(old) => compare(old, new).into_iter().for_each(|change| add(new, change)),
+                Some(old) => {
+                    let change = compare(old, new, minimised.contains(&new.problem));
+                    change.into_iter().for_each(|change| add(new, change))
+                }
                 None if self.saved.shard.is_some() => {}
                 None => add(new, (Severity::Note, "is new".to_owned())),
             }
@@ -108,7 +114,7 @@ fn key(solution: &SolutionResult) -> (&str, &str) {
     (&solution.problem, &solution.solution)
 }
 
-fn compare(old: &SolutionResult, new: &SolutionResult) -> Option<Change> {
+fn compare(old: &SolutionResult, new: &SolutionResult, lower_is_better: bool) -> Option<Change> {
     if old.skipped || new.skipped {
         let note = || (Severity::Note, format!("was {}, and is now skipped", old.verdict));
         return (!old.skipped).then(note);
@@ -123,14 +129,20 @@ fn compare(old: &SolutionResult, new: &SolutionResult) -> Option<Change> {
         .filter_map(|case| Some((*passed_before.get(case.name.as_str())?, case)))
         .partition(|(_, case)| case.verdict == Verdict::Ac);
     let scores = old.score.zip(new.score).filter(|(old, new)| (old - new).abs() > 1e-6);
-    let is_worse = !lost.is_empty() || scores.is_some_and(|(old, new)| new < old);
+    let scores_worse = scores.is_some_and(|(old, new)| (new < old) != lower_is_better);
+    let is_worse = !lost.is_empty() || scores_worse;
+    // With no full marks to reach, only the baseline says what score is good enough.
+    let is_open_ended = new.max_score.is_none() || lower_is_better;
 
     if old.verdict != new.verdict {
         let what = format!("was {}, and is now {}", old.verdict, new.verdict);
         Some((severity(is_worse || old.ok || new.verdict == Verdict::Ce), what))
     } else if let Some((old, new)) = scores {
         let (old, new) = (figures::number(old), figures::number(new));
-        Some((severity(is_worse), format!("scored {old}, and now scores {new}")))
+        Some((
+            if scores_worse && is_open_ended { Severity::Failed } else { severity(is_worse) },
+            format!("scored {old}, and now scores {new}"),
+        ))
     } else if let Some((_, first)) = lost.first() {
         let cases = count(lost.len(), "case");
         Some((severity(true), format!("now fails {cases} that it passed, first {}", first.name)))

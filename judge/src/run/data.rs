@@ -29,6 +29,11 @@ impl<'c> OpenCase<'c> {
         Ok(Self { case, input: sealed(input)?, answer: None })
     }
 
+    pub fn with_input(&self, input: &File) -> Result<Self> {
+        let answer = self.answer.as_ref().map(File::try_clone).transpose()?;
+        Ok(Self { case: self.case, input: input.try_clone()?, answer })
+    }
+
     pub fn with_answer(&self, answer: &File) -> Result<Self> {
         Ok(Self {
             case: self.case,

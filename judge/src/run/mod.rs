@@ -30,7 +30,7 @@ use crate::{
 /// The launchers that judging one case takes.
 pub struct Runner {
     pub first: LazyLauncher,
-    /// For an interactor.
+    /// For an interactor, and for a checker whose folder lasts from pass to pass.
     pub second: LazyLauncher,
 }
 
@@ -46,6 +46,8 @@ pub struct Invocation<'a> {
     pub passed: Vec<&'a File>,
     /// Files and folders to copy into its working folder. A later one replaces an earlier.
     pub copied: Vec<&'a PathBuf>,
+    /// Its working folder stays as the launcher's last program left it.
+    pub keeps_folder: bool,
     /// Names in its working folder that replace the standard streams.
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
@@ -74,6 +76,7 @@ impl<'a> Invocation<'a> {
             args,
             passed,
             copied: Vec::new(),
+            keeps_folder: false,
             input_file: None,
             output_file: None,
             stderr: None,
@@ -105,9 +108,49 @@ impl<'a> Invocation<'a> {
         Self { copied: self.program.files.iter().chain(&case.files).collect(), ..self }
     }
 
+    /// With no input, standard input is empty.
+    pub fn run(
+        &self,
+        launcher: &mut Launcher,
+        input: Option<&File>,
+        cancel: Cancel<'_>,
+    ) -> Result<Ran> {
+        input.map_or(Ok(()), |mut input| input.rewind())?;
+        let staged = self.stage(launcher, input)?;
+        let empty;
+        let stdin = match input.filter(|_| self.input_file.is_none()) {
+            Some(input) => input,
+            None => {
+                empty = sealed(&[])?;
+                &empty
+            }
+        };
+        let mut output = spool().context("cannot make room for the output")?;
+        let usage = launcher.run(&self.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
+
+        let scratch = launcher.scratch();
+        ensure!(
+            (usage.succeeded() && self.output_file.is_none())
+                || !usage.wrote_files
+                || !disk_is_full(scratch, Bytes::kib(64)),
+            "the disk that holds {} is full; free some room, or set TMPDIR",
+            scratch.display()
+        );
+        let mut missing_output_file = false;
+        if let Some(name) = self.output_file {
+            let written = left_behind(&scratch.join(name))?;
+            missing_output_file = written.is_none();
+            output = written.map_or_else(|| sealed(&[]), Ok)?;
+        }
+        output.rewind()?;
+        Ok(Ran { usage, output, missing_output_file })
+    }
+
     /// Readies a launcher's scratch folder and the passed files.
     fn stage(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Staged<'a>> {
-        launcher.tidy()?;
+        if !self.keeps_folder {
+            launcher.tidy()?;
+        }
         let named_input = self.input_file.zip(input);
         if named_input.is_some() || !self.copied.is_empty() {
             launcher.furnish(|scratch| {
@@ -156,44 +199,13 @@ impl Runner {
         Self { first: LazyLauncher::new(confined), second: LazyLauncher::new(confined) }
     }
 
-    /// With no input, standard input is empty.
     pub fn run(
         &mut self,
         invocation: &Invocation<'_>,
         input: Option<&File>,
         cancel: Cancel<'_>,
     ) -> Result<Ran> {
-        let launcher = self.first.get()?;
-        input.map_or(Ok(()), |mut input| input.rewind())?;
-        let staged = invocation.stage(launcher, input)?;
-        let empty;
-        let stdin = match input.filter(|_| invocation.input_file.is_none()) {
-            Some(input) => input,
-            None => {
-                empty = sealed(&[])?;
-                &empty
-            }
-        };
-        let mut output = spool().context("cannot make room for the output")?;
-        let usage =
-            launcher.run(&invocation.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
-
-        let scratch = launcher.scratch();
-        ensure!(
-            (usage.succeeded() && invocation.output_file.is_none())
-                || !usage.wrote_files
-                || !disk_is_full(scratch, Bytes::kib(64)),
-            "the disk that holds {} is full; free some room, or set TMPDIR",
-            scratch.display()
-        );
-        let mut missing_output_file = false;
-        if let Some(name) = invocation.output_file {
-            let written = left_behind(&scratch.join(name))?;
-            missing_output_file = written.is_none();
-            output = written.map_or_else(|| sealed(&[]), Ok)?;
-        }
-        output.rewind()?;
-        Ok(Ran { usage, output, missing_output_file })
+        invocation.run(self.first.get()?, input, cancel)
     }
 }
 

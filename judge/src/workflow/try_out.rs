@@ -37,7 +37,7 @@ pub fn try_out(
     input: Input,
 ) -> Result<Tried> {
     ensure!(
-        problem.has_answers(),
+        problem.interactor.is_none(),
         "{} is interactive, so a solution cannot run on an input alone; `judge run` shows the dialogue",
         problem.name
     );

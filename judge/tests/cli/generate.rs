@@ -96,3 +96,15 @@ fn many_cases_need_few_open_files() {
         .exits(0)
         .says("150 generated cases, answered by");
 }
+
+#[test]
+fn a_generator_is_told_where_its_seed_goes() {
+    let world = World::adding();
+    let table =
+        "[[generate]]\nname = 'g'\nprogram = 'g.sh'\nargs = [1000, '{seed}']\nseed = 7\ncount = 2";
+    world.write("p/problem.toml", table).write("p/g.sh", "echo $*").write("a.sh", "cat");
+    world.judge("try p a.sh --case g-2").exits(0).says("1000 8");
+    world.write("right.sh", "read a b; echo $((a + b))").write("three.sh", "echo 3");
+    let stress = "stress p three.sh right.sh --seed 4 --generator 'p/g.sh {seed} 50'";
+    world.judge(stress).exits(1).says("--generator 'p/g.sh {seed} 50'").says("(seed 4)");
+}

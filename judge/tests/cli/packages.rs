@@ -1,7 +1,13 @@
 //! Packages from other tools, judged in place.
 
 mod graders;
+mod labels;
+mod library_checker;
+mod passes;
+mod polygon;
 mod programs;
+mod scores;
+mod testcase_ac;
 
 use std::io::Write;
 
@@ -66,11 +72,11 @@ fn an_icpc_package_is_fed_byte_for_byte_and_brings_its_includes() {
 
 #[test]
 fn what_would_be_misjudged_is_refused_by_name() {
-    icpc("problem_format_version: 2025-09\ntype: multi-pass")
+    icpc("problem_format_version: 2025-09\ntype: submit-answer")
         .write("a.sh", "echo 3")
         .judge("run p a.sh")
         .exits(2)
-        .says("multi-pass");
+        .says("submit-answer");
     icpc("validation: custom")
         .write("a.sh", "echo 3")
         .judge("run p a.sh")
@@ -98,20 +104,6 @@ fn a_polygon_package_uses_its_checker_and_tags() {
         "#include \"testlib.h\"\nreturn fgetc(fopen(argv[2], \"r\")) == '3' ? 0 : WRONG;",
     );
     verifies_untouched(world.c("p/solutions/a.c", ADD).c("p/solutions/b.c", "puts(\"4\");"), 2);
-}
-
-#[test]
-fn a_testcase_ac_folder_can_be_stressed() {
-    let world = World::new();
-    world
-        .write("p/metadata.yaml", "title: A+B\ntimeLimitMs: 1000")
-        .c("p/correct.c", ADD)
-        .write("p/testcase_1.in", "1 2\n");
-    world
-        .c("p/generator.c", r#"printf("%d 1\n", atoi(argv[1]) % 10);"#)
-        .c("mine.c", &ADD.replace("a + b", "(a + b) % 10"));
-    world.expect("p mine.c", Ac);
-    world.judge("stress p mine.c --runs 20").exits(1).says("9 1");
 }
 
 #[test]

@@ -19,7 +19,8 @@ fn needed(
     let in_order = |start: usize, step: usize| {
         let mut policy = SkipPolicy::new(&cases, first, label.as_ref(), None, options);
         for index in (0..count).map(|turn| (start + turn * step) % count) {
-            policy.record(index, &CaseResult::unmeasured("", verdicts[index], String::new()));
+            let result = CaseResult::unmeasured("", verdicts[index], String::new());
+            policy.record(index, &CaseResult { killed: result.verdict == Tle, ..result });
         }
         (0..count).filter(|&index| policy.is_needed(index)).count()
     };

@@ -115,14 +115,14 @@ fn output_validators_are_used_as_each_version_says() {
 fn what_would_be_judged_wrongly_is_refused_by_name() {
     for (yaml, group, words) in [
         ("validation: custom", "", "declares an output validator"),
-        ("validation: custom multi-pass", "", "multi-pass"),
+        ("validation: custom multi-pass", "", "declares an output validator"),
         ("type: [submit-answer]", "", "submit-answer"),
         ("problem_format_version: 2099-01", "", "2099-01"),
         ("validator_flags: fuzzy", "", "no flag `fuzzy`"),
         ("validator_flags: float_tolerance", "", "needs a number"),
         ("limits: {memory: -1}", "", "not a size"),
         ("limits: [", "", "problem.yaml"),
-        ("type: scoring", "grading: custom", "custom grader"),
+        ("type: scoring", "grading: custom", "one program in graders/"),
         ("type: scoring", "range: 5", "two numbers"),
         (MODERN, "static_validation_score: 5", "static validator"),
     ] {
@@ -183,8 +183,7 @@ custom/*:
   entrypoint: Start
   score: [10, 20.5]
 ";
-    let files =
-        "data/secret/1.in submissions/time_limit_exceeded/s.py submissions/custom/j/Start.java";
+    let files = "data/secret/1.in submissions/time_limit_exceeded/s.py submissions/custom/j/Start.java output_validator/v.py";
     let problem = package(files, MODERN).with("submissions/submissions.yaml", rules).load();
     let [java, slow] = &problem.submissions[..] else { panic!() };
     assert_eq!(java.source.entry, Some("Start.java".into()));

@@ -75,13 +75,13 @@ fn groups_score_by_their_policy() {
 #[test]
 fn what_would_be_judged_wrongly_is_refused_by_name() {
     for (from, to, words) in [
-        (r#"run-count="1""#, r#"run-count="2""#, "multi-pass"),
+        (r#"run-count="1""#, r#"run-count="0""#, "run-count"),
         ("<test-count>4", "<test-count>99999999999", "tests/05 is missing"),
         ("files/check.cpp", "files/gone.cpp", "gone.cpp does not exist"),
         ("files/check.cpp", "../outside.cpp", "leads outside"),
         ("sum.in", "../sum.in", "plain file name"),
         (r#"dependency group="easy""#, r#"dependency group="hard""#, "cycle"),
-        (r#"testlib.h"/>"#, r#"g.cpp"><assets><asset name="solution"/></assets></file>"#, "grader"),
+        (r#"testlib.h"/>"#, r#"g.cpp"><assets><asset name="solution"/></assets></file>"#, "g.cpp"),
         ("</problem>", "", "problem.xml"),
     ] {
         package(&XML.replace(from, to)).is_refused(&[words]);

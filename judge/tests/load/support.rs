@@ -94,5 +94,10 @@ pub fn score(problem: &Problem, outcomes: &str) -> Score {
         });
         serde_json::from_value::<CaseResult>(result).unwrap()
     });
-    problem.scoring.as_ref().unwrap().score(&results.collect::<Vec<_>>())
+    problem
+        .scoring
+        .as_ref()
+        .unwrap()
+        .score(&results.collect::<Vec<_>>(), &|_, _| unreachable!())
+        .unwrap()
 }

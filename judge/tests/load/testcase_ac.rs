@@ -11,7 +11,7 @@ use judge::{
 fn a_files_name_says_what_it_is() {
     let files = "correct_b.py correct_a.cpp rejected_slow.cpp generator_r.cpp singlegen_max.py \
         singlegen_max.py.out validator.cpp checker.cpp additional_1.in sample_1.in sample_1.out \
-        testcase_1.txt testcase_2.in.txt testcase_2.out.txt ../third_party/testlib/testlib.h";
+        testcase_1.txt testcase_2.in.txt testcase_2.out.txt";
     let metadata = "externalLink: https://www.acmicpc.net/problem/1000\ntimeLimitMs: 0\n\
         memoryLimitMb: 128\ncodes: {correct_b.py: pypy3}";
     let package = Package::of(files).with("metadata.yaml", metadata);
@@ -25,20 +25,19 @@ fn a_files_name_says_what_it_is() {
         ]
     );
     let problem = package.load();
-    assert_eq!(problem.limits, Limits { memory: Bytes::mib(128), ..Limits::default() });
+    assert_eq!(
+        problem.limits,
+        Limits { memory: Bytes::mib(128), output: Bytes::mib(80), ..Limits::default() }
+    );
     assert_eq!((problem.profile.as_deref(), problem.compare.layout), (Some("boj"), Layout::Boj));
     assert!(problem.reference.as_ref().unwrap().path.ends_with("correct_a.cpp"));
     assert_eq!(problem.submissions[1].source.language.as_deref(), Some("pypy"));
     assert!(!label(&problem, "rejected_slow.cpp").must_pass());
-    assert_eq!((problem.generators.len(), problem.recipes.len(), problem.lock_file), (1, 1, None));
-    assert!(problem.checkers[0].source.include[0].ends_with("third_party/testlib"));
-}
-
-#[test]
-fn a_linked_header_folder_is_not_opened_to_compilers() {
-    let package = Package::of("correct.cpp validator.cpp ../private/testlib.h");
-    let problem = package.with_link("third_party/testlib", "../../private").load();
-    assert!(problem.validators[0].source.include.is_empty());
+    assert_eq!(
+        (problem.generators.len(), problem.recipes.len(), problem.lock_file),
+        (1, 101, None)
+    );
+    assert_eq!(problem.recipes[0].answer, Some(package.root.join("singlegen_max.py.out")));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Remembers results by the content of all that decides them.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeSet, HashMap, HashSet},
     ffi::OsStr,
     path::{Path, PathBuf},
     time::Duration,
@@ -16,7 +16,7 @@ use crate::{
     compare,
     engine::{BuiltSolution, Engine, time_limit::CEILING},
     model::{Bytes, CaseResult, Limits, Verdict},
-    problem::{Case, Problem, Protocol, tree},
+    problem::{Case, Passes, Problem, Protocol, UnusedProgram, tree},
     sandbox::own_executable,
     sync::locked,
 };
@@ -38,7 +38,7 @@ impl Fingerprint {
             compare: Option<compare::Rules>,
             args: [&'a [String]; 3],
             own_validator_args: &'a [(PathBuf, Vec<String>)],
-            full_points: Option<f64>,
+            points: [Option<f64>; 2],
         }
         let (stamps, paths) = (stamps(case), all_paths(case));
         let copied = case.files.iter().flat_map(|top| {
@@ -59,7 +59,7 @@ impl Fingerprint {
             compare: case.compare,
             args: [&case.checker_args, &case.solution_args, &case.validator_args],
             own_validator_args: &case.own_validator_args,
-            full_points: case.full_points,
+            points: [case.full_points, case.worth],
         });
         Ok(Self { key, stamps })
     }
@@ -92,6 +92,10 @@ pub fn judge_key(CaseJudge { problem, method, checkers }: &CaseJudge<'_>) -> Key
         input_file: &'a Option<String>,
         output_file: &'a Option<String>,
         raw_data: bool,
+        passes: &'a Passes,
+        is_only_scored: bool,
+        wanted_messages: BTreeSet<&'a str>,
+        unused: &'a [UnusedProgram],
     }
     let Problem { compare, input_file, output_file, raw_data, .. } = problem;
     Key::of(&Judge {
@@ -105,6 +109,10 @@ pub fn judge_key(CaseJudge { problem, method, checkers }: &CaseJudge<'_>) -> Key
         input_file,
         output_file,
         raw_data: *raw_data,
+        passes: &problem.passes,
+        is_only_scored: problem.is_only_scored,
+        wanted_messages: problem.wanted_messages(),
+        unused: &problem.unused,
     })
 }
 

@@ -69,12 +69,13 @@ impl Worker<'_> {
             match built {
                 Ok((solution, cases)) if cases.list.is_empty() => {
                     _ = result.set(result::judged(
+                        self,
                         request,
                         cases,
                         solution.limits,
                         Vec::new(),
                         false,
-                    ))
+                    )?)
                 }
                 Ok((solution, cases)) => {
                     runs.push((SolutionRun::new(self, request, solution, cases, options)?, result))

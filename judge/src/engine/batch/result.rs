@@ -1,10 +1,12 @@
 //! From a solution's cases to its verdict, its score, and whether that is as expected.
 
+use anyhow::Result;
+
 use super::SolutionRequest;
 use crate::{
     check,
-    engine::{BuildError, CaseSet},
-    model::{CaseResult, Limits, SolutionResult, Verdict},
+    engine::{BuildError, CaseSet, Worker},
+    model::{CaseResult, Credit, Limits, SolutionResult, Verdict},
     problem::ROUNDING,
     text::count,
 };
@@ -19,21 +21,28 @@ pub fn unbuilt(request: &SolutionRequest<'_>, error: &anyhow::Error) -> Solution
         Some(BuildError::Compile(_) | BuildError::NoProgram(_)) => Verdict::Ce,
         _ => Verdict::Je,
     };
-    if let Some(scoring) =
-        request.problem.scoring.as_ref().filter(|_| result.verdict == Verdict::Ce)
-    {
-        (result.score, result.max_score) = (Some(0.0), scoring.root.max);
+    if result.verdict == Verdict::Ce {
+        let problem = request.problem;
+        // Where less is better, 0 would read as the best score of all.
+        let scoring =
+            problem.scoring.as_ref().filter(|it| it.has_points && !problem.lower_is_better);
+        (result.score, result.max_score) =
+            (scoring.map(|_| 0.0), scoring.and_then(|it| it.root.max));
+        if let Some(grader) = problem.unused.iter().find(|it| it.is_grader) {
+            result.message.insert_str(0, &format!("note: {grader}\n"));
+        }
     }
     hold_to_label(request, result)
 }
 
 pub fn judged(
+    worker: Worker<'_>,
     request: &SolutionRequest<'_>,
     set: &CaseSet,
     limits: Limits,
     cases: Vec<CaseResult>,
     cut_short: bool,
-) -> SolutionResult {
+) -> Result<SolutionResult> {
     let problem = request.problem;
     let cases_not_run = set.list.len() - cases.len();
     let mut result = SolutionResult { cases, cases_not_run, ..blank(request, limits) };
@@ -46,21 +55,28 @@ pub fn judged(
     // A score means nothing unless every case had its chance.
     let ran_all = !cut_short && set.list.len() == problem.case_names().count();
     if let Some(scoring) = problem.scoring.as_ref().filter(|_| ran_all) {
-        let score = scoring.score(&result.cases);
-        (result.score, result.max_score, result.groups) =
-            (Some(score.points), score.max, score.groups);
+        let score =
+            scoring.score(&result.cases, &|args, members| worker.grade(problem, args, members))?;
+        if scoring.has_points {
+            (result.score, result.max_score, result.groups) =
+                (Some(score.points), score.max, score.groups);
+        }
         result.verdict = score.verdict.unwrap_or(result.verdict);
         if let Some(fault) = score.fault {
             (result.verdict, result.message) = (Verdict::Je, fault);
         }
+    } else if ran_all && result.cases.iter().any(|it| matches!(it.credit, Some(Credit::Points(_))))
+    {
+        let credits = result.cases.iter().filter_map(|it| it.credit);
+        result.score = Some(credits.map(|(Credit::Points(it) | Credit::Fraction(it))| it).sum());
     }
 
     if set.missing > 0 && result.first_failure().is_none() {
         let message =
             format!("{} could not be made, so it has no verdict", count(set.missing, "case"));
-        return SolutionResult { verdict: Verdict::Na, skipped: true, message, ..result };
+        return Ok(SolutionResult { verdict: Verdict::Na, skipped: true, message, ..result });
     }
-    hold_to_label(request, result)
+    Ok(hold_to_label(request, result))
 }
 
 fn hold_to_label(request: &SolutionRequest<'_>, mut result: SolutionResult) -> SolutionResult {

@@ -144,8 +144,14 @@ impl<'a> SolutionRun<'a> {
         let (indices, (cases, can_explain)): (Vec<_>, (Vec<_>, Vec<_>)) =
             finished.filter(|(index, _)| progress.skip.is_needed(*index)).unzip();
         let limits = self.solution.limits;
-        let mut result =
-            result::judged(self.request, self.cases, limits, cases, progress.skip.is_cut_short());
+        let mut result = result::judged(
+            worker,
+            self.request,
+            self.cases,
+            limits,
+            cases,
+            progress.skip.is_cut_short(),
+        )?;
 
         let shown = result.surprising_case.as_ref().or(result.first_failure().map(|it| &it.name));
         let shown = result.cases.iter().position(|case| Some(&case.name) == shown);

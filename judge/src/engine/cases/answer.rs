@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use crate::{
     build::BuildRequest,
-    check::{Decision, Method},
+    check::Decision,
     engine::{BuildError, BuiltSolution, Worker},
     model::{Limits, Verdict},
     problem::{Problem, Source},
@@ -22,7 +22,7 @@ pub struct Reference<'p> {
 pub enum Answer {
     /// Cleaned, as a stored answer would be.
     Given(File),
-    /// The interactor decides alone.
+    /// The interactor or the checker decides alone.
     NotNeeded,
     TooSlow(Decision),
     Failed(Decision),
@@ -54,7 +54,7 @@ impl<'p> Reference<'p> {
         patience: Option<Duration>,
     ) -> Result<(Answer, Duration)> {
         let BuiltSolution { judge, limits, .. } = &self.solution;
-        if let Method::Interactive(_) = judge.method {
+        if !judge.problem.has_answers() {
             return Ok((Answer::NotNeeded, Duration::ZERO));
         }
         let limits = Limits { time: patience.unwrap_or(limits.time).min(limits.time), ..*limits };
@@ -103,11 +103,11 @@ impl<'p> Reference<'p> {
     /// Why the case, with the answer that it has, should be neither stored nor held against a solution.
     pub fn doubt(&self, worker: Worker<'_>, case: &OpenCase<'_>) -> Result<Option<String>> {
         let judge = &self.solution.judge;
-        let (verdict, message) = match (&judge.method, &case.answer) {
-            (Method::Interactive(_), _) => worker
+        let (verdict, message) = match &case.answer {
+            _ if !judge.problem.has_answers() => worker
                 .judge(&self.solution, case)
                 .map(|it| (it.result.verdict, it.result.message))?,
-            (_, Some(answer)) if !judge.compares() => worker
+            Some(answer) if !judge.compares() => worker
                 .check(judge, case, &sealed(&contents(answer)?)?)
                 .map(|it| (it.verdict, it.message))?,
             _ => (Verdict::Ac, String::new()),

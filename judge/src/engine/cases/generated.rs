@@ -36,7 +36,7 @@ impl Worker<'_> {
     pub(super) fn generate(
         self,
         problem: &Problem,
-        Recipe { name, maker, bounds }: &Recipe,
+        Recipe { name, maker, bounds, answer }: &Recipe,
     ) -> Result<(Case, CaseHashes)> {
         let spec = problem.spec.as_ref().map(Spec::text);
         let mut inputs =
@@ -59,8 +59,13 @@ impl Worker<'_> {
         {
             bail!("{name} is not within `{bounds}`: {invalid}");
         }
-        let mut case = Case { name: name.clone(), input: path, ..Case::default() };
-        let answer = self.add_answer(problem, &mut case)?;
+        let case =
+            Case { name: name.clone(), input: path, answer: answer.clone(), ..Case::default() };
+        let mut case = problem.with_points(case);
+        let answer = match answer {
+            Some(stated) => Some(Key::of_file(stated)?),
+            None => self.add_answer(problem, &mut case)?,
+        };
         Ok((case, CaseHashes { input, answer }))
     }
 

@@ -45,6 +45,10 @@ pub struct CaseSet {
 }
 
 impl CaseSet {
+    pub fn of(list: Vec<Case>) -> Self {
+        Self { list, ..Self::default() }
+    }
+
     pub fn wanted(&self) -> usize {
         self.list.len() + self.missing
     }

@@ -64,10 +64,6 @@ impl Package<'_> {
         let data = self.read_folder(&path, String::new(), &self.settings.grading, findings)?;
         let shown = self.folder.root.display();
         ensure!(
-            !data.anywhere(&|it| it.words("grading") == ["custom"]),
-            "{shown} uses a custom grader, which is not supported"
-        );
-        ensure!(
             !data.anywhere(&|it| it.get("static_validation_score").is_some()),
             "{shown} uses a static validator, which is not supported"
         );

@@ -23,6 +23,14 @@ impl GroupSettings {
         self.get(key).map(words).unwrap_or_default()
     }
 
+    pub fn has_custom_grader(&self) -> bool {
+        self.words("grading") == ["custom"]
+    }
+
+    pub fn goes_on_after_failure(&self) -> bool {
+        matches!(&*self.words("on_reject").concat(), "continue" | "grade")
+    }
+
     /// Legacy names become today's, so that either overrides the other.
     pub fn over(&self, parent: &Self) -> Self {
         let mut merged = parent.clone();

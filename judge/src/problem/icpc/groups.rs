@@ -8,7 +8,7 @@ use super::{
     group_settings::GroupSettings,
 };
 use crate::problem::{
-    Scoring,
+    Problem, Scoring,
     scoring::{Combine, Credits, Grader, Group, Member, VerdictRule},
     yaml::{plain, words},
 };
@@ -16,27 +16,30 @@ use crate::problem::{
 impl Package<'_> {
     /// Drafts of 2025-09 often keep the legacy keys.
     pub(super) fn grades_as_legacy(&self, data: &DataFolder) -> bool {
-        let keys = ["grader_flags", "accept_score", "range"];
+        let keys = ["grader_flags", "accept_score", "range", "grading"];
         self.settings.legacy || data.anywhere(&|it| keys.iter().any(|key| it.get(key).is_some()))
     }
 
-    pub(super) fn scoring(&self, data: &DataFolder) -> Result<Option<Scoring>> {
-        let scored = self.settings.is("scoring") || self.settings.is("score");
+    pub(super) fn add_scoring(&self, data: &DataFolder, problem: &mut Problem) -> Result<()> {
+        let has_points = self.settings.is("scoring") || self.settings.is("score");
         if !self.grades_as_legacy(data) {
-            let scoring = || Ok(Scoring { root: modern_root(data)?, decides_verdict: false });
-            return scored.then(scoring).transpose();
+            problem.scoring = has_points.then(|| modern_scoring(data)).transpose()?;
+            return Ok(());
         }
-        // A pass-fail problem needs the grader too, if that can forgive a failed case.
+        let is_custom = data.anywhere(&GroupSettings::has_custom_grader);
+        problem.custom_grader = is_custom.then(|| self.custom_grader()).transpose()?;
+        problem.lower_is_better = self.settings.grading.words("objective") == ["min"];
+        // A pass-fail problem needs the grader too, if its verdict may not be the first failure's.
         let forgiving = ["always_accept", "accept_if_any_accepted", "ignore_sample"];
-        let forgives = |it: &GroupSettings| {
-            it.words("grader_flags").iter().any(|flag| forgiving.contains(&flag.as_str()))
+        let looks_further = |it: &GroupSettings| {
+            it.goes_on_after_failure()
+                || it.words("grader_flags").iter().any(|flag| forgiving.contains(&flag.as_str()))
         };
-        let scoring = || Ok(Scoring { root: self.legacy_group(data)?, decides_verdict: true });
-        (scored || data.anywhere(&forgives)).then(scoring).transpose()
-    }
-
-    pub(super) fn minimises(&self) -> bool {
-        self.settings.grading.words("objective") == ["min"]
+        if has_points || is_custom || data.anywhere(&looks_further) {
+            let root = self.legacy_group(data)?;
+            problem.scoring = Some(Scoring { root, decides_verdict: true, has_points });
+        }
+        Ok(())
     }
 
     fn legacy_group(&self, folder: &DataFolder) -> Result<Group> {
@@ -52,10 +55,7 @@ impl Package<'_> {
             max: most.is_finite().then_some(most),
             credits: Credits::Free,
             grader: Grader {
-                stop_at_failure: !matches!(
-                    &*settings.words("on_reject").concat(),
-                    "continue" | "grade"
-                ),
+                stop_at_failure: !settings.goes_on_after_failure(),
                 verdict: VerdictRule::WorstFailure,
                 failed_case_points: numbers("reject_score")?.pop().unwrap_or(0.0),
                 least_points: least.is_finite().then_some(least),
@@ -63,8 +63,11 @@ impl Package<'_> {
             },
             ..Group::default()
         };
-        for flag in settings.words("grader_flags") {
-            apply_flag(&flag, &mut group, folder.name.is_empty());
+        let flags = settings.words("grader_flags");
+        if settings.has_custom_grader() {
+            group.custom_grader_args = Some(flags);
+        } else {
+            flags.iter().for_each(|flag| apply_flag(flag, &mut group, folder.name.is_empty()));
         }
         let accepted = numbers("accept_score")?.pop().unwrap_or(1.0);
         let worth = (!self.settings.is("score")).then_some(accepted);
@@ -100,15 +103,14 @@ fn apply_flag(flag: &str, group: &mut Group, is_root: bool) {
     }
 }
 
-fn modern_root(data: &DataFolder) -> Result<Group> {
-    let mut root = Group { name: "total".to_owned(), ..Group::default() };
-    let mut earlier = Vec::new();
+fn modern_scoring(data: &DataFolder) -> Result<Scoring> {
+    let (mut members, mut max, mut earlier) = (Vec::new(), None, Vec::new());
     for folder in data.folders() {
         let group = modern_group(folder, &mut earlier)?;
-        root.max = group.max;
-        root.members.push(Member::Group(group));
+        max = group.max;
+        members.push(Member::Group(group));
     }
-    Ok(root)
+    Ok(Scoring::of_groups(members, max))
 }
 
 /// `earlier` holds the names of the groups that come before this one.
@@ -161,5 +163,5 @@ fn modern_group(folder: &DataFolder, earlier: &mut Vec<String>) -> Result<Group>
         _ => Credits::Bounded,
     };
     earlier.push(name.clone());
-    Ok(Group { name, members, combine, max, requires, credits, grader: Grader::default() })
+    Ok(Group { name, members, combine, max, requires, credits, ..Group::default() })
 }

@@ -42,7 +42,7 @@ pub fn load(folder: &Folder) -> Result<Problem> {
     let data = package.read_data(&mut problem.findings)?;
     package.add_input_validators(&mut problem)?;
     package.add_cases(&data, &mut problem)?;
-    problem.scoring = package.scoring(&data).with_context(|| format!("cannot score {shown}"))?;
+    package.add_scoring(&data, &mut problem).with_context(|| format!("cannot score {shown}"))?;
     package.add_submissions(&data, &mut problem)?;
     problem.reference = first_accepted(&problem.submissions);
     (package.settings.set_limits(&mut problem))

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use bstr::ByteSlice;
 
 use super::Package;
@@ -37,7 +37,8 @@ impl Package<'_> {
             _ => vec![self.folder.root.join("output_validator")],
         };
         let (shown, interactive) = (self.folder.root.display(), self.settings.is("interactive"));
-        let declared = interactive || self.settings.is("custom");
+        let needs_one = interactive || self.settings.is("multi-pass");
+        let declared = needs_one || self.settings.is("custom");
         ensure!(
             !declared || !paths.is_empty(),
             "{shown} declares an output validator but has none"
@@ -48,11 +49,21 @@ impl Package<'_> {
             return Ok(());
         }
         problem.checkers = paths.iter().map(|path| self.helper(path)).collect::<Result<_>>()?;
+        ensure!(
+            !needs_one || paths.len() == 1,
+            "{shown} is interactive or multi-pass, so it needs exactly one output validator"
+        );
         if interactive {
-            ensure!(paths.len() == 1, "{shown} is interactive, so it needs exactly one validator");
             problem.interactor = problem.checkers.pop();
         }
         Ok(())
+    }
+
+    pub(super) fn custom_grader(&self) -> Result<Source> {
+        let [only] = &self.programs_in("graders")?[..] else {
+            bail!("`grading: custom` needs exactly one program in graders/")
+        };
+        Ok(self.helper(&only.path)?.source)
     }
 
     pub(super) fn add_input_validators(&self, problem: &mut Problem) -> Result<()> {

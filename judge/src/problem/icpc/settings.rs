@@ -10,7 +10,7 @@ use super::group_settings::GroupSettings;
 use crate::{
     model::{Finding, Limits, Severity},
     problem::{
-        DerivedTimeLimit, Problem,
+        DerivedTimeLimit, Passes, Problem,
         folder::Folder,
         format::{DOMJUDGE_FILE, ICPC_FILE},
         yaml::{self, Number, duration, plain, size, words},
@@ -44,6 +44,7 @@ struct WrittenLimits {
     code: Option<Number>,
     compilation_time: Option<Number>,
     compilation_memory: Option<Number>,
+    validation_passes: Option<Number>,
     validation_time: Option<Number>,
     validation_memory: Option<Number>,
 }
@@ -79,7 +80,8 @@ impl PackageSettings {
         let kinds = [words(&written.r#type), words(&written.validation)].concat().join(" ");
         let mut kinds: Vec<String> = kinds.split_whitespace().map(str::to_owned).collect();
         for kind in &kinds {
-            let known = ["pass-fail", "scoring", "interactive", "default", "custom", "score"];
+            let known =
+                ["pass-fail", "scoring", "interactive", "multi-pass", "default", "custom", "score"];
             ensure!(
                 known.contains(&&**kind),
                 "{}: {kind} problems are not supported",
@@ -133,6 +135,11 @@ impl PackageSettings {
         };
         problem.helper_limits.time = duration(or(written.validation_time, 60.0), "s")?;
         problem.helper_limits.memory = size(or(written.validation_memory, 2048.0), "MiB")?;
+        if self.is("multi-pass") {
+            let most = or(written.validation_passes, 2.0);
+            ensure!((2.0..=1000.0).contains(&most), "`validation_passes` is from 2 to 1000");
+            problem.passes = Passes::AsAsked { most: most as usize };
+        }
         let compiling = &mut problem.compile_limits;
         compiling.time = duration(or(written.compilation_time, compiling.time.as_secs_f64()), "s")?;
         compiling.memory =

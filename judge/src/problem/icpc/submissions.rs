@@ -61,7 +61,7 @@ impl Package<'_> {
             program.source = self.complete(program.source)?;
             let rules: Vec<_> = patterns.iter().filter(|it| it.1.covers(&program.name)).collect();
             let label_name = program.label_name.clone();
-            let own = self.label(&program, scope, problem.scoring.as_ref())?;
+            let own = self.label(&program, scope, problem)?;
             let anything = || Label::new(&label_name, &[], &Verdict::FAILURES);
             let Some(label) = own.or((!rules.is_empty()).then(anything)) else {
                 problem.findings.push(labels::skipped(&path, "has no label that can be checked"));
@@ -72,38 +72,40 @@ impl Package<'_> {
                 apply(keys, **pattern == label_name, &mut submission, &mut problem.findings)
                     .with_context(|| format!("{}: {pattern}", in_file()))?;
             }
+            let messages = submission.label.rules.iter_mut().map(|rule| &mut rule.message);
+            for message in messages
+                .filter(|_| problem.judges().next().is_none())
+                .flat_map(Option::take)
+                .collect::<Vec<_>>()
+            {
+                let reason = format!(
+                    "should be told \"{message}\", but each judge's default validator has its own words"
+                );
+                problem.findings.push(labels::skipped(&path, &reason));
+            }
             problem.submissions.push(submission);
         }
         Ok(())
     }
 
-    fn label(
-        &self,
-        program: &Filed,
-        scope: Scope,
-        scoring: Option<&Scoring>,
-    ) -> Result<Option<Label>> {
+    fn label(&self, program: &Filed, scope: Scope, problem: &Problem) -> Result<Option<Label>> {
         let label_name = &program.label_name;
         let files = self.folder.files_under(&program.source.path)?;
         let noted = files.iter().find_map(|file| by_note(label_name, &text::read_text(file).ok()?));
-        Ok(noted.or_else(|| match scoring {
-            Some(scoring) if label_name == PARTIAL => {
-                Some(labels::scoring(label_name, self.partial(scoring)))
+        Ok(noted.or_else(|| match &problem.scoring {
+            Some(scoring) if label_name == PARTIAL && scoring.has_points => {
+                Some(labels::scoring(label_name, partial(scoring, problem.lower_is_better)))
             }
             _ => by_folder(label_name, scope),
         }))
     }
+}
 
-    /// Every score but the best.
-    fn partial(&self, scoring: &Scoring) -> (f64, f64) {
-        let least = scoring.root.grader.least_points.unwrap_or(f64::NEG_INFINITY);
-        let most = scoring.root.max.unwrap_or(f64::INFINITY);
-        if self.minimises() {
-            (least + PARTIAL_MARGIN, most)
-        } else {
-            (least, most - PARTIAL_MARGIN)
-        }
-    }
+/// Every score but the best.
+fn partial(scoring: &Scoring, lower_is_better: bool) -> (f64, f64) {
+    let least = scoring.root.grader.least_points.unwrap_or(f64::NEG_INFINITY);
+    let most = scoring.root.max.unwrap_or(f64::INFINITY);
+    if lower_is_better { (least + PARTIAL_MARGIN, most) } else { (least, most - PARTIAL_MARGIN) }
 }
 
 /// Keys under the folder's own name replace its rule; those under any other pattern add one.
@@ -117,7 +119,8 @@ fn apply(
     if replaces {
         set_rule(keys, &mut label.rules[0])?;
     } else {
-        label.rules.extend(new_rule(keys, None)?);
+        let says_nothing = Rule::new(&[], &Verdict::FAILURES);
+        label.rules.extend(Some(new_rule(keys, None)?).filter(|it| *it != says_nothing));
     }
     for (key, value) in keys {
         match (key.as_str(), value) {
@@ -126,24 +129,20 @@ fn apply(
                 source.entry = entry_file(&source.path, &plain(entry));
             }
             ("use_for_time_limit", used) => *ignored_for_time_limit |= *used == false,
-            ("score", score) => {
-                let bounds: Option<Vec<f64>> =
-                    words(score).iter().map(|it| it.parse().ok()).collect();
-                label.score = match bounds.as_deref() {
-                    Some(&[score]) => Some((score, score)),
-                    Some(&[least, most]) => Some((least, most)),
-                    _ => bail!("a score is a number or a list of two"),
-                };
-            }
+            ("score", score) => label.score = Some(score_range(score)?),
             ("authors", _) => {}
             (cases, Value::Object(keys)) => {
                 Glob::new(cases)?;
-                label.rules.extend(new_rule(keys, Some(cases))?);
-                *ignored_for_time_limit |= keys.get("use_for_time_limit") == Some(&false.into());
-                if keys.contains_key("score") {
-                    let reason = format!("states a score for {cases}; only totals are checked");
-                    findings.push(labels::skipped(&source.path, &reason));
+                let mut rule = new_rule(keys, Some(cases))?;
+                rule.ignored_for_time_limit = keys.get("use_for_time_limit") == Some(&false.into());
+                let score = keys.get("score").map(score_range).transpose()?;
+                // The score of `secret` is the total.
+                if cases == "secret" {
+                    label.score = score.or(label.score)
+                } else {
+                    rule.score = score
                 }
+                label.rules.push(rule);
             }
             ("permitted" | "required" | "message" | "model_solution", _) => {}
             (unknown, _) => {
@@ -165,17 +164,19 @@ fn entry_file(program: &Path, entry: &str) -> Option<PathBuf> {
     files.into_iter().find(|file| inside(file) && program.join(file).is_file())
 }
 
-/// None if the keys say nothing of verdicts or messages.
-fn new_rule(keys: &Keys, cases: Option<&str>) -> Result<Option<Rule>> {
-    let anything = Rule {
-        cases: cases.map(str::to_owned),
-        permitted: [&[Verdict::Ac][..], &Verdict::FAILURES].concat(),
-        required: Vec::new(),
-        message: None,
-    };
-    let mut rule = anything.clone();
+fn score_range(score: &Value) -> Result<(f64, f64)> {
+    let bounds: Option<Vec<f64>> = words(score).iter().map(|it| it.parse().ok()).collect();
+    match bounds.as_deref() {
+        Some(&[score]) => Ok((score, score)),
+        Some(&[least, most]) => Ok((least, most)),
+        _ => bail!("a score is a number or a list of two"),
+    }
+}
+
+fn new_rule(keys: &Keys, cases: Option<&str>) -> Result<Rule> {
+    let mut rule = Rule { cases: cases.map(str::to_owned), ..Rule::new(&[], &Verdict::FAILURES) };
     set_rule(keys, &mut rule)?;
-    Ok((rule != anything).then_some(rule))
+    Ok(rule)
 }
 
 fn set_rule(keys: &Keys, rule: &mut Rule) -> Result<()> {
@@ -187,6 +188,11 @@ fn set_rule(keys: &Keys, rule: &mut Rule) -> Result<()> {
             }
         }
     }
-    rule.message = keys.get("message").map(plain);
+    match keys.get("use_for_time_limit").and_then(Value::as_str) {
+        Some("lower") => rule.permitted.retain(|&it| it != Verdict::Tle),
+        Some("upper") => rule.required = vec![Verdict::Tle],
+        _ => {}
+    }
+    rule.message = keys.get("message").map(plain).filter(|it| !it.is_empty());
     Ok(())
 }

@@ -5,18 +5,19 @@ mod settings;
 mod submissions;
 mod subtasks;
 
-use std::path::PathBuf;
+use std::{mem, path::PathBuf};
 
 use anyhow::{Context, Error, Result, ensure};
 
 use self::settings::{CompareMode, HelperTable, List, ProblemFile, Profile, parse_spec};
 use super::{
-    Bounds, FunctionGrader, Helper, Problem, Protocol, Source,
+    Bounds, FunctionGrader, Helper, Problem, Protocol, Source, UnusedProgram,
     folder::{Folder, plain_file_name},
     format::NATIVE_FILE,
+    labels::is_program,
     pairs, probes,
 };
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, visible};
 use crate::{
     compare::{Layout, Rules, Tolerance},
     model::Limits,
@@ -65,10 +66,31 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
     };
     native.add_recipes(&mut problem)?;
     native.add_subtasks(&mut problem)?;
+    native.add_objective(&mut problem)?;
+    problem.cases =
+        mem::take(&mut problem.cases).into_iter().map(|it| problem.with_points(it)).collect();
     problem.probes = probes::native(folder)?;
     native.add_submissions(&mut problem)?;
     native.add_reference(&mut problem, binaries)?;
+    problem.unused = unused(folder, &problem)?;
     Ok(problem)
+}
+
+fn unused(folder: &Folder, problem: &Problem) -> Result<Vec<UnusedProgram>> {
+    let mut unused = Vec::new();
+    for entry in folder.list_sorted("")?.into_iter().filter(is_program) {
+        let stem = entry.name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+        let is_grader = match stem.as_str() {
+            "checker" | "check" | "spj" if problem.judges().next().is_none() => false,
+            "grader" | "graders" if problem.grader.is_none() => true,
+            _ => continue,
+        };
+        let is_named = problem.helpers().any(|it| it.path.starts_with(&entry.path));
+        if !is_named && (entry.is_dir() || entry.name.contains('.')) {
+            unused.push(UnusedProgram { name: visible(&entry.name), is_grader });
+        }
+    }
+    Ok(unused)
 }
 
 impl Native<'_> {

@@ -35,11 +35,8 @@ impl Native<'_> {
                         table.count.map_or(name.clone(), |_| format!("{name}-{}", index + 1));
                     ensure!(taken.insert(name.clone()), "there is already a case named {name}");
                     let seed = table.seed.unwrap_or(FIRST_SEED).wrapping_add(index);
-                    problem.recipes.push(Recipe {
-                        name,
-                        maker: maker(seed),
-                        bounds: bounds.clone(),
-                    });
+                    let recipe = Recipe::new(name, maker(seed));
+                    problem.recipes.push(Recipe { bounds: bounds.clone(), ..recipe });
                 }
                 Ok(())
             })?;
@@ -65,14 +62,18 @@ impl Native<'_> {
             _ => bail!("a generated case needs either a `program` or a `shape`"),
         };
         let args: Vec<String> = table.args.iter().flat_map(|args| &args.0).map(plain).collect();
-        let seeded = table.count.is_some() || table.seed.is_some();
+        let seeded =
+            table.count.or(table.seed).is_some() || args.iter().any(|it| it.contains(Maker::SEED));
         // `stress` passes the seed alone.
-        if seeded && args.is_empty() && !problem.generators.contains(&source) {
+        if seeded
+            && (args.is_empty() || args == [Maker::SEED])
+            && !problem.generators.contains(&source)
+        {
             problem.generators.push(source.clone());
         }
-        Ok(Box::new(move |seed| Maker::Program {
-            source: source.clone(),
-            args: seeded.then(|| seed.to_string()).into_iter().chain(args.clone()).collect(),
+        Ok(Box::new(move |seed| match seeded {
+            true => Maker::seeded(&source, &args, seed),
+            false => Maker::Program { source: source.clone(), args: args.clone() },
         }))
     }
 }

@@ -37,6 +37,7 @@ pub struct ProblemFile {
     pub checker: Option<HelperTable>,
     pub interactor: Option<HelperTable>,
     pub validator: Option<HelperTable>,
+    pub objective: Option<Spanned<Objective>>,
     pub grader: Option<Spanned<List<String>>>,
     #[serde(default)]
     pub generate: Vec<Generate>,
@@ -51,6 +52,13 @@ pub struct ProblemFile {
 pub enum Profile {
     Boj,
     Icpc,
+}
+
+#[derive(Clone, Copy, Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    Max,
+    Min,
 }
 
 #[derive(Default, Deserialize)]

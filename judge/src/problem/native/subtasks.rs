@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{
     Native,
-    settings::{Subtask, SubtaskRule},
+    settings::{Objective, Subtask, SubtaskRule},
 };
 use crate::{
     model::{Finding, Severity},
@@ -54,7 +54,8 @@ impl Native<'_> {
             let earlier = &subtasks[..position];
             let group = self.document.at(&subtask.name, |_| group(subtask, &cases, earlier))?;
             let bounds = self.bounds(&subtask.bounds, problem)?;
-            loaded.push(problem::Subtask { name: group.name.clone(), cases: globs, bounds });
+            let (name, case_worth) = (group.name.clone(), case_worth(subtask, cases.len()));
+            loaded.push(problem::Subtask { name, cases: globs, bounds, case_worth });
             members.push(Member::Group(group));
         }
         let is_stray = |name: &&str| {
@@ -70,11 +71,37 @@ impl Native<'_> {
         }
         problem.subtasks = loaded;
         let max = Some(subtasks.iter().map(|subtask| subtask.points).sum());
-        let root = Group { name: "total".into(), members, max, ..Group::default() };
-        problem.scoring =
-            (!subtasks.is_empty()).then_some(Scoring { root, decides_verdict: false });
+        problem.scoring = (!subtasks.is_empty()).then(|| Scoring::of_groups(members, max));
         problem.unfinished = unfinished;
         Ok(())
+    }
+
+    /// With an `objective`, the score is the sum of whatever points the checker gives.
+    pub(super) fn add_objective(&self, problem: &mut Problem) -> Result<()> {
+        let Some(objective) = &self.settings.objective else { return Ok(()) };
+        self.document.at(objective, |objective| {
+            ensure!(
+                problem.judges().next().is_some(),
+                "an `objective` needs a [checker] to give points"
+            );
+            ensure!(
+                problem.scoring.is_none(),
+                "subtasks have points of their own; remove them or the `objective`"
+            );
+            let cases =
+                problem.case_names().map(|it| Member::Case { name: it.into(), worth: None });
+            problem.scoring = Some(Scoring::of_groups(cases.collect(), None));
+            (problem.is_only_scored, problem.lower_is_better) =
+                (true, *objective == Objective::Min);
+            Ok(())
+        })
+    }
+}
+
+fn case_worth(subtask: &Subtask, cases: usize) -> f64 {
+    match subtask.rule {
+        SubtaskRule::All | SubtaskRule::Min => subtask.points,
+        SubtaskRule::Sum => subtask.points / cases.max(1) as f64,
     }
 }
 
@@ -91,11 +118,12 @@ fn group(subtask: &Subtask, cases: &[&str], earlier: &[Subtask]) -> Result<Group
             did_you_mean(required, earlier())
         );
     }
-    let (combine, worth) = match subtask.rule {
-        SubtaskRule::All => (Combine::All, points),
-        SubtaskRule::Min => (Combine::Min, points),
-        SubtaskRule::Sum => (Combine::Sum, points / cases.len() as f64),
+    let combine = match subtask.rule {
+        SubtaskRule::All => Combine::All,
+        SubtaskRule::Min => Combine::Min,
+        SubtaskRule::Sum => Combine::Sum,
     };
+    let worth = case_worth(subtask, cases.len());
     let members = cases.iter().map(|&case| Member::Case { name: case.into(), worth: Some(worth) });
     let members = members.collect();
     Ok(Group { name, members, combine, max: Some(points), requires, ..Group::default() })

@@ -16,9 +16,9 @@ const MAX_GROUPS: usize = 1_000;
 /// Also tells each case which of its checker's `points` are full marks. None if nothing has points.
 pub fn scoring(testset: Node, percent: bool, cases: &mut [Case]) -> Result<Option<Scoring>> {
     let mut groups: Vec<Group> = Vec::new();
-    for (test, case) in select(testset, "tests/test").into_iter().zip(cases) {
+    for (test, case) in select(testset, "tests/test").into_iter().zip(&mut *cases) {
         let worth = points(test)?.unwrap_or(0.0);
-        case.full_points = if percent { Some(100.0) } else { (worth > 0.0).then_some(worth) };
+        (case.full_points, case.worth) = (Some(if percent { 100.0 } else { worth }), Some(worth));
         let name = test.attribute("group").unwrap_or("ungrouped");
         let position = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
         if position == groups.len() {
@@ -44,11 +44,12 @@ pub fn scoring(testset: Node, percent: bool, cases: &mut [Case]) -> Result<Optio
     }
     let max: f64 = groups.iter().filter_map(|group| group.max).sum();
     if max == 0.0 {
+        for case in cases {
+            (case.full_points, case.worth) = (percent.then_some(100.0), None);
+        }
         return Ok(None);
     }
-    let members = requirements_first(groups)?;
-    let root = Group { name: "total".to_owned(), members, max: Some(max), ..Group::default() };
-    Ok(Some(Scoring { root, decides_verdict: false }))
+    Ok(Some(Scoring::of_groups(requirements_first(groups)?, Some(max))))
 }
 
 fn points(node: Node) -> Result<Option<f64>> {

@@ -1,6 +1,8 @@
 //! Full Polygon packages, which `problem.xml` describes.
 
 mod groups;
+mod programs;
+mod solutions;
 
 use std::path::PathBuf;
 
@@ -8,16 +10,12 @@ use anyhow::{Context, Result, ensure};
 use roxmltree::{Document, Node};
 
 use super::{
-    Case, Helper, Problem, Protocol, Source,
+    Case, Helper, Passes, Problem, Protocol,
     folder::{Folder, plain_file_name},
     format::POLYGON_FILE,
-    labels::{self, CRASHED, WRONG},
     yaml::{duration, size},
 };
-use crate::{
-    compare::Layout,
-    model::{Label, Verdict},
-};
+use crate::compare::Layout;
 
 pub fn load(folder: &Folder) -> Result<Problem> {
     let (path, text) = folder.read(POLYGON_FILE)?.unwrap_or_default();
@@ -27,15 +25,6 @@ pub fn load(folder: &Folder) -> Result<Problem> {
 
 fn read(folder: &Folder, root: Node) -> Result<Problem> {
     let judging = child(root, "judging")?;
-    ensure!(
-        judging.attribute("run-count").is_none_or(|count| count == "1"),
-        "multi-pass problems are not supported"
-    );
-    let linked = select(root, "files/resources/file/assets/asset");
-    ensure!(
-        linked.iter().all(|asset| asset.attribute("name") != Some("solution")),
-        "problems that link a grader into each solution are not supported"
-    );
     let testsets = select(judging, "testset");
     let testset = testsets.iter().find(|testset| testset.attribute("name") == Some("tests"));
     let testset = *testset.or(testsets.first()).context("it has no <testset>")?;
@@ -46,8 +35,9 @@ fn read(folder: &Folder, root: Node) -> Result<Problem> {
         name.map(plain_file_name).transpose()
     };
     let helpers = |path| -> Result<Vec<Helper>> {
-        let helper =
-            |node| Ok(Helper { source: source(folder, node)?, protocol: Protocol::Testlib });
+        let helper = |node| {
+            Ok(Helper { source: programs::source(folder, node)?, protocol: Protocol::Testlib })
+        };
         select(root, path).into_iter().map(helper).collect()
     };
     let mut problem = Problem {
@@ -65,7 +55,12 @@ fn read(folder: &Folder, root: Node) -> Result<Problem> {
     problem.limits.memory = size(text(testset, "memory-limit")?, "B")?;
     let percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     problem.scoring = groups::scoring(testset, percent, &mut problem.cases)?;
-    add_solutions(folder, root, &mut problem)?;
+    problem.passes = passes(root, judging, &problem)?;
+    programs::add_resources(folder, root, &mut problem)?;
+    if problem.checkers.iter().any(|it| programs::takes_group(&it.source)) {
+        problem.cases.iter_mut().for_each(|case| case.checker_args = case.validator_args.clone());
+    }
+    solutions::add(folder, root, testset, &mut problem)?;
     Ok(problem)
 }
 
@@ -106,57 +101,18 @@ fn numbered(pattern: &str, number: usize) -> Result<(PathBuf, String)> {
     fill().with_context(|| format!("{pattern} is not a pattern like tests/%02d"))
 }
 
-fn add_solutions(folder: &Folder, root: Node, problem: &mut Problem) -> Result<()> {
-    for solution in select(root, "assets/solutions/solution") {
-        let tag = solution.attribute("tag").unwrap_or_default();
-        let name = source_path(solution)?;
-        let mut skip =
-            |reason: &str| problem.findings.push(labels::skipped(&folder.root.join(&name), reason));
-        match label(tag) {
-            None => skip(&format!("is tagged {tag}")),
-            Some(_) if folder.find(&name)?.is_none() => skip("is missing"),
-            Some(label) => {
-                let source = source(folder, solution)?;
-                if tag == "main" {
-                    problem.reference = Some(source.clone());
-                }
-                problem.submissions.push(labels::submission(name, source, label));
-            }
-        }
+fn passes(root: Node, judging: Node, problem: &Problem) -> Result<Passes> {
+    let count = judging.attribute("run-count").unwrap_or("1").parse().ok();
+    let count =
+        count.filter(|it| (1..=100).contains(it)).context("`run-count` is from 1 to 100")?;
+    if count == 1 {
+        return Ok(Passes::One);
     }
-    problem.reference = problem.reference.take().or(labels::first_accepted(&problem.submissions));
-    Ok(())
-}
-
-fn label(tag: &str) -> Option<Label> {
-    use Verdict::{Mle, Tle};
-    let (required, tolerated): (&[Verdict], &[Verdict]) = match tag {
-        "main" | "accepted" => (&[], &[]),
-        // A testlib checker's PE and WA are not told apart reliably, even by their authors.
-        "wrong-answer" | "presentation-error" => (WRONG, &[]),
-        "time-limit-exceeded" => (&[Tle], &[]),
-        "memory-limit-exceeded" => (&[Mle], &[]),
-        "runtime-error" => (CRASHED, &[]),
-        "time-limit-exceeded-or-accepted" => (&[], &[Tle]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => (&[Tle, Mle], &[]),
-        "rejected" => (&Verdict::FAILURES, &[]),
-        _ => return None,
-    };
-    Some(Label::new(tag, required, tolerated))
-}
-
-fn source_path(asset: Node) -> Result<String> {
-    let path = child(asset, "source")?.attribute("path").context("a <source> has no path")?;
-    Ok(path.replace('\\', "/"))
-}
-
-fn source(folder: &Folder, asset: Node) -> Result<Source> {
-    let language = match child(asset, "source")?.attribute("type").unwrap_or_default() {
-        "python.2" | "python.pypy2" => Some("python2".to_owned()),
-        kind => kind.starts_with("python.pypy").then(|| "pypy".to_owned()),
-    };
-    let include = Vec::from_iter(folder.find("files")?);
-    Ok(Source { language, include, ..folder.program(source_path(asset)?)? })
+    ensure!(!problem.checkers.is_empty(), "it runs solutions {count} times, so it needs a checker");
+    let runs = select(root, "assets/interactor/runs/run");
+    let runs: Vec<usize> = runs.iter().filter_map(|it| it.text()?.trim().parse().ok()).collect();
+    let is_interactive = |run| if runs.is_empty() { run == 1 } else { runs.contains(&run) };
+    Ok(Passes::Chained { is_interactive: (1..=count).map(is_interactive).collect() })
 }
 
 /// The elements at a path of names, such as `assets/checker`.

@@ -108,6 +108,7 @@ fn testlib_is_found_above_the_problem_and_nothing_beside_it_is() {
     world.write("problems/p/problem.toml", "checker.program = 'tools/check.c'");
     world.c("problems/p/tools/check.c", "#include \"testlib.h\"\nreturn OK;");
     world.judge("run p a.c").exits(2).says("at the root of the repository");
+    world.write("third_party/testlib/testlib.h", "#define OK 1").expect("p a.c", Wa);
     world.write("testlib.h", "#define OK 0").expect("p a.c", Ac);
     world.write("testlib.h", "#include \"private.h\"").write("private.h", "#define OK 0");
     world.judge("run p a.c").exits(2).says("private.h");
