@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use super::figures;
 use crate::{
     model::{CaseResult, Finding, ProblemResult, Results, Severity, SolutionResult, Verdict},
-    text::count,
+    text::{count, some_of},
 };
 
 const CHECK: &str = "baseline";
@@ -30,6 +30,10 @@ impl Baseline {
     pub fn annotate(&self, current: &mut Results) {
         current.problems.retain(|problem| !is_placeholder(problem));
         let mut changes = self.changes(current);
+        for problem in &current.problems {
+            let gone = self.gone_cases(problem, current);
+            changes.entry(problem.problem.clone()).or_default().extend(gone);
+        }
         for problem in &mut current.problems {
             problem.findings.retain(|finding| !is_change(finding));
             problem.findings.extend(changes.remove(&problem.problem).unwrap_or_default());
@@ -42,6 +46,19 @@ impl Baseline {
         current.problems.iter_mut().for_each(|problem| put_in_order(&mut problem.findings));
     }
 
+    /// Only a run that names every case of the problem shows which are gone.
+    fn gone_cases(&self, problem: &ProblemResult, current: &Results) -> Option<Finding> {
+        let mut known: HashSet<_> = case_names(current, problem).collect();
+        let is_whole = current.shard.is_none() && !problem.narrowed && known.len() == problem.cases;
+        if !is_whole || known.is_empty() {
+            return None;
+        }
+        let gone: Vec<_> = case_names(&self.saved, problem).filter(|it| known.insert(it)).collect();
+        let (cases, names) = (count(gone.len(), "case"), some_of(&gone));
+        let message = format!("the problem has lost {cases} since the baseline: {names}");
+        (!gone.is_empty()).then(|| Finding::new(CHECK, Severity::Note, message))
+    }
+
     fn changes(&self, current: &Results) -> BTreeMap<String, Vec<Finding>> {
         let mut changes = BTreeMap::<String, Vec<Finding>>::new();
         let mut add = |solution: &SolutionResult, (severity, what): Change| {
@@ -52,10 +69,16 @@ impl Baseline {
             changes.entry(solution.problem.clone()).or_default().push(finding);
         };
         let saved: HashMap<_, _> = self.saved.results.iter().map(|old| (key(old), old)).collect();
+        let problems = current.problems.iter().chain(&self.saved.problems);
+        let minimised: HashSet<_> =
+            problems.filter(|it| it.lower_is_better).map(|it| &it.problem).collect();
         // What a shard lacks may be in another shard, so it is neither new nor gone.
         for new in &current.results {
             match saved.get(&key(new)) {
-                Some(old) => compare(old, new).into_iter().for_each(|change| add(new, change)),
+                Some(old) => {
+                    let change = compare(old, new, minimised.contains(&new.problem));
+                    change.into_iter().for_each(|change| add(new, change))
+                }
                 None if self.saved.shard.is_some() => {}
                 None => add(new, (Severity::Note, "is new".to_owned())),
             }
@@ -82,11 +105,16 @@ impl Baseline {
     }
 }
 
+fn case_names<'r>(results: &'r Results, problem: &ProblemResult) -> impl Iterator<Item = &'r str> {
+    let solutions = results.results.iter().filter(|it| it.problem == problem.problem);
+    solutions.flat_map(|it| &it.cases).map(|case| case.name.as_str())
+}
+
 fn key(solution: &SolutionResult) -> (&str, &str) {
     (&solution.problem, &solution.solution)
 }
 
-fn compare(old: &SolutionResult, new: &SolutionResult) -> Option<Change> {
+fn compare(old: &SolutionResult, new: &SolutionResult, lower_is_better: bool) -> Option<Change> {
     if old.skipped || new.skipped {
         let note = || (Severity::Note, format!("was {}, and is now skipped", old.verdict));
         return (!old.skipped).then(note);
@@ -101,14 +129,20 @@ fn compare(old: &SolutionResult, new: &SolutionResult) -> Option<Change> {
         .filter_map(|case| Some((*passed_before.get(case.name.as_str())?, case)))
         .partition(|(_, case)| case.verdict == Verdict::Ac);
     let scores = old.score.zip(new.score).filter(|(old, new)| (old - new).abs() > 1e-6);
-    let is_worse = !lost.is_empty() || scores.is_some_and(|(old, new)| new < old);
+    let scores_worse = scores.is_some_and(|(old, new)| (new < old) != lower_is_better);
+    let is_worse = !lost.is_empty() || scores_worse;
+    // With no full marks to reach, only the baseline says what score is good enough.
+    let is_open_ended = new.max_score.is_none() || lower_is_better;
 
     if old.verdict != new.verdict {
         let what = format!("was {}, and is now {}", old.verdict, new.verdict);
         Some((severity(is_worse || old.ok || new.verdict == Verdict::Ce), what))
     } else if let Some((old, new)) = scores {
         let (old, new) = (figures::number(old), figures::number(new));
-        Some((severity(is_worse), format!("scored {old}, and now scores {new}")))
+        Some((
+            if scores_worse && is_open_ended { Severity::Failed } else { severity(is_worse) },
+            format!("scored {old}, and now scores {new}"),
+        ))
     } else if let Some((_, first)) = lost.first() {
         let cases = count(lost.len(), "case");
         Some((severity(true), format!("now fails {cases} that it passed, first {}", first.name)))

@@ -23,14 +23,14 @@ use crate::{
     build::Program,
     cancel::Cancel,
     model::{Bytes, Limits},
-    problem::{Case, Problem},
+    problem::{Case, Problem, tree},
     sandbox::{Job, Launcher, LazyLauncher, Usage, WarmStart, disk_is_full, spool},
 };
 
 /// The launchers that judging one case takes.
 pub struct Runner {
     pub first: LazyLauncher,
-    /// For an interactor.
+    /// For an interactor, and for a checker whose folder lasts from pass to pass.
     pub second: LazyLauncher,
 }
 
@@ -44,8 +44,10 @@ pub struct Invocation<'a> {
     pub args: Vec<OsString>,
     /// Open files that it finds at `sandbox::passed_file`.
     pub passed: Vec<&'a File>,
-    /// Files to copy into its working folder.
-    pub copied: &'a [PathBuf],
+    /// Files and folders to copy into its working folder. A later one replaces an earlier.
+    pub copied: Vec<&'a PathBuf>,
+    /// Its working folder stays as the launcher's last program left it.
+    pub keeps_folder: bool,
     /// Names in its working folder that replace the standard streams.
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
@@ -73,7 +75,8 @@ impl<'a> Invocation<'a> {
             warm_start: program.warm_start.as_ref(),
             args,
             passed,
-            copied: &[],
+            copied: Vec::new(),
+            keeps_folder: false,
             input_file: None,
             output_file: None,
             stderr: None,
@@ -89,10 +92,9 @@ impl<'a> Invocation<'a> {
         case: &'a Case,
     ) -> Self {
         Self {
-            copied: &case.files,
             input_file: problem.input_file.as_deref(),
             output_file: problem.output_file.as_deref(),
-            ..Self::new(program, limits).with_args(&case.solution_args)
+            ..Self::new(program, limits).with_args(&case.solution_args).with_files(case)
         }
     }
 
@@ -101,15 +103,58 @@ impl<'a> Invocation<'a> {
         self
     }
 
+    /// With the program's own files and the case's in its working folder.
+    pub fn with_files(self, case: &'a Case) -> Self {
+        Self { copied: self.program.files.iter().chain(&case.files).collect(), ..self }
+    }
+
+    /// With no input, standard input is empty.
+    pub fn run(
+        &self,
+        launcher: &mut Launcher,
+        input: Option<&File>,
+        cancel: Cancel<'_>,
+    ) -> Result<Ran> {
+        input.map_or(Ok(()), |mut input| input.rewind())?;
+        let staged = self.stage(launcher, input)?;
+        let empty;
+        let stdin = match input.filter(|_| self.input_file.is_none()) {
+            Some(input) => input,
+            None => {
+                empty = sealed(&[])?;
+                &empty
+            }
+        };
+        let mut output = spool().context("cannot make room for the output")?;
+        let usage = launcher.run(&self.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
+
+        let scratch = launcher.scratch();
+        ensure!(
+            (usage.succeeded() && self.output_file.is_none())
+                || !usage.wrote_files
+                || !disk_is_full(scratch, Bytes::kib(64)),
+            "the disk that holds {} is full; free some room, or set TMPDIR",
+            scratch.display()
+        );
+        let mut missing_output_file = false;
+        if let Some(name) = self.output_file {
+            let written = left_behind(&scratch.join(name))?;
+            missing_output_file = written.is_none();
+            output = written.map_or_else(|| sealed(&[]), Ok)?;
+        }
+        output.rewind()?;
+        Ok(Ran { usage, output, missing_output_file })
+    }
+
     /// Readies a launcher's scratch folder and the passed files.
     fn stage(&self, launcher: &mut Launcher, input: Option<&File>) -> Result<Staged<'a>> {
-        launcher.tidy()?;
+        if !self.keeps_folder {
+            launcher.tidy()?;
+        }
         let named_input = self.input_file.zip(input);
         if named_input.is_some() || !self.copied.is_empty() {
             launcher.furnish(|scratch| {
-                for file in self.copied {
-                    fs::copy(file, scratch.join(file.file_name().unwrap_or_default()))?;
-                }
+                self.copied.iter().try_for_each(|top| copy_into(scratch, top))?;
                 named_input.map_or(Ok(()), |(name, mut input)| {
                     io::copy(&mut input, &mut File::create(scratch.join(name))?).map(drop)
                 })
@@ -154,45 +199,27 @@ impl Runner {
         Self { first: LazyLauncher::new(confined), second: LazyLauncher::new(confined) }
     }
 
-    /// With no input, standard input is empty.
     pub fn run(
         &mut self,
         invocation: &Invocation<'_>,
         input: Option<&File>,
         cancel: Cancel<'_>,
     ) -> Result<Ran> {
-        let launcher = self.first.get()?;
-        input.map_or(Ok(()), |mut input| input.rewind())?;
-        let staged = invocation.stage(launcher, input)?;
-        let empty;
-        let stdin = match input.filter(|_| invocation.input_file.is_none()) {
-            Some(input) => input,
-            None => {
-                empty = sealed(&[])?;
-                &empty
-            }
-        };
-        let mut output = spool().context("cannot make room for the output")?;
-        let usage =
-            launcher.run(&invocation.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
-
-        let scratch = launcher.scratch();
-        ensure!(
-            (usage.succeeded() && invocation.output_file.is_none())
-                || !usage.wrote_files
-                || !disk_is_full(scratch, Bytes::kib(64)),
-            "the disk that holds {} is full; free some room, or set TMPDIR",
-            scratch.display()
-        );
-        let mut missing_output_file = false;
-        if let Some(name) = invocation.output_file {
-            let written = left_behind(&scratch.join(name))?;
-            missing_output_file = written.is_none();
-            output = written.map_or_else(|| sealed(&[]), Ok)?;
-        }
-        output.rewind()?;
-        Ok(Ran { usage, output, missing_output_file })
+        invocation.run(self.first.get()?, input, cancel)
     }
+}
+
+fn copy_into(folder: &Path, top: &Path) -> io::Result<()> {
+    for entry in tree(top) {
+        let entry = entry?;
+        let within = entry.path().strip_prefix(top.parent().unwrap_or(top));
+        let copy = folder.join(within.map_err(io::Error::other)?);
+        match entry.file_type().is_dir() {
+            true => fs::create_dir_all(copy)?,
+            false => drop(fs::copy(entry.path(), copy)?),
+        }
+    }
+    Ok(())
 }
 
 /// A copy of a file that a program left in its scratch folder, if there is one that can be read.

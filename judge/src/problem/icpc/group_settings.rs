@@ -23,6 +23,14 @@ impl GroupSettings {
         self.get(key).map(words).unwrap_or_default()
     }
 
+    pub fn has_custom_grader(&self) -> bool {
+        self.words("grading") == ["custom"]
+    }
+
+    pub fn goes_on_after_failure(&self) -> bool {
+        matches!(&*self.words("on_reject").concat(), "continue" | "grade")
+    }
+
     /// Legacy names become today's, so that either overrides the other.
     pub fn over(&self, parent: &Self) -> Self {
         let mut merged = parent.clone();
@@ -32,14 +40,15 @@ impl GroupSettings {
         merged
     }
 
-    /// What an input validator is given for a case with these self.
+    /// What an input validator is given for a case with these settings.
     pub fn validator_args(&self, validator: &Path) -> Vec<String> {
         let Some(Value::Object(by_name)) = self.get(VALIDATOR_ARGS) else {
             return self.words(VALIDATOR_ARGS);
         };
         let names = [validator.file_name(), validator.file_stem()].map(|name| name?.to_str());
         // The legacy map is `{name: ..., flags: ...}`.
-        let mut keys = names.into_iter().flatten().chain(["flags"]);
+        let is_named = by_name.get("name").is_none_or(|name| names.contains(&name.as_str()));
+        let mut keys = names.into_iter().flatten().chain(is_named.then_some("flags"));
         keys.find_map(|key| by_name.get(key)).map(words).unwrap_or_default()
     }
 }
