@@ -290,7 +290,7 @@ pub struct Stress {
     /// A slow but sure solution [default: the problem's, or brute.*, slow.* or naive.* beside the solution]
     #[arg(short, long, value_name = "SRC")]
     pub reference: Option<PathBuf>,
-    /// A program that prints an input, given a seed as its first argument [default: the input spec, or a guess]
+    /// A program that prints an input, given a seed as its first argument or as in 'gen.py 100 {seed}' [default: the input spec, or a guess]
     #[arg(short, long, value_name = "SRC")]
     pub generator: Option<PathBuf>,
     /// Set a bound of the spec, such as 'N <= 15'; may be repeated

@@ -114,6 +114,8 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
                 let mut prepared = worker.prepare(problem, &|name| selection.picks(name))?;
                 prepared.cases.put_first(&options.first);
                 result.cases = prepared.cases.wanted();
+                result.narrowed = !options.cases.is_empty();
+                result.lower_is_better = prepared.problem.lower_is_better;
                 if is_owned {
                     result.findings = findings(worker, &prepared, &solutions, options.mode)?;
                     if options.mode == Mode::Verify {

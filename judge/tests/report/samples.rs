@@ -35,6 +35,7 @@ pub fn case(name: &str, verdict: Verdict, cpu_ms: f64) -> CaseResult {
         near_limit: verdict == Verdict::Ac && cpu_ms > 900.0,
         cached: false,
         credit: None,
+        told: Vec::new(),
         detail: None,
     }
 }
@@ -165,7 +166,7 @@ pub fn verify() -> Results {
         path: format!("problems/{name}"),
         cases: 3,
         findings,
-        holes: Vec::new(),
+        ..Default::default()
     };
     let passed = |check| Finding::new(check, Severity::Passed, "fine");
     let faults = vec![

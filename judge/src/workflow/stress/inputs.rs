@@ -122,10 +122,10 @@ impl<'a> Inputs<'a> {
 
     fn generate(&self, worker: Worker<'_>, seed: u64) -> Result<Vec<u8>> {
         let generators = &self.problem.generators;
-        let source = generators[(seed % generators.len() as u64) as usize].clone();
+        let source = &generators[(seed % generators.len() as u64) as usize];
         worker.make_input(
             self.problem,
-            &Maker::Program { source, args: vec![seed.to_string()] },
+            &Maker::seeded(source, &self.problem.generator_args, seed),
             &format!("with seed {seed}"),
         )
     }
