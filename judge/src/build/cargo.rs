@@ -20,7 +20,8 @@ use toml::{Table, Value};
 
 use super::{
     BuildContext, BuildRequest, Builder, Program,
-    compile::{Compiler, Product, reword},
+    compile::{Compiler, Product},
+    messages::reword,
     path_map::PathMap,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable, real},
@@ -48,7 +49,8 @@ impl Builder {
         context: &mut BuildContext<'_>,
     ) -> Result<Program> {
         let compiler = Compiler::new(self, language)?;
-        let flags = compiler.extra_flags(request.sanitize, context)?;
+        let flags = [compiler.extra_flags(request.sanitize, context)?, request.own_flags(language)]
+            .concat();
         let (snapshot, package) = (snapshot(binary, &request.source)?, real(&binary.package)?);
         let entry = self.cache.entry(compiler.key(Product::CargoBinary {
             files: snapshot.key(),
@@ -70,7 +72,7 @@ impl Builder {
 
             let mut step = self.cargo(&compiler, &workspace)?;
             step.folder = copy.join(place(&package));
-            fetch(&step, &binary.package)?;
+            fetch(&step, binary)?;
             let words = [
                 "rustc",
                 "--release",
@@ -104,7 +106,7 @@ impl Builder {
             &snapshot,
         );
         program.paths = paths;
-        Ok(program.in_language(language, &compiler.tools, &snapshot, request.sanitize, Vec::new()))
+        Ok(program.in_language(language, &compiler.tools, &snapshot, request, Vec::new()))
     }
 
     /// Cargo with no arguments yet, allowed its downloads and settings but not its credentials.
@@ -138,9 +140,9 @@ impl Builder {
 }
 
 /// Downloads what is missing. It runs no code of the package, and reads none of its settings.
-fn fetch(cargo: &Step, package: &Path) -> Result<()> {
+fn fetch(cargo: &Step, CargoBinary { package, may_download, .. }: &CargoBinary) -> Result<()> {
     let mut failure = String::new();
-    for mode in [&["--offline"][..], &[]] {
+    for mode in [&["--offline"][..], &[]].into_iter().take(1 + usize::from(*may_download)) {
         let mut command = Command::new(&cargo.command[0]);
         command
             .args(["fetch", "--quiet"])
@@ -156,8 +158,13 @@ fn fetch(cargo: &Step, package: &Path) -> Result<()> {
         failure = text::visible_lines(output.stderr);
     }
     anyhow::bail!(
-        "cargo cannot fetch the dependencies of {}:\n{failure}",
-        package.join(MANIFEST).display()
+        "cargo cannot fetch the dependencies of {}{}:\n{failure}",
+        package.join(MANIFEST).display(),
+        if *may_download {
+            ""
+        } else {
+            ", which may have come with the problem; if you trust it, run `cargo fetch` there"
+        }
     )
 }
 
@@ -284,7 +291,8 @@ mod tests {
             fs::write(package.join(name), text).unwrap();
         }
         let (path, text) = (package.join("a.rs"), Some(b"mutant"[..].into()));
-        let binary = CargoBinary { package: package.clone(), name: "a".to_owned() };
+        let binary =
+            CargoBinary { package: package.clone(), name: "a".to_owned(), may_download: false };
         let files = snapshot(&binary, &Source { path, text, ..Source::default() }).unwrap().files;
         let texts = ["a.rs", "b.rs"].map(|name| &files[&place(&package.join(name))].bytes[..]);
         assert_eq!(texts, [&b"mutant"[..], b"on disk\n"]);

@@ -13,8 +13,8 @@ use bstr::ByteSlice;
 use serde::Serialize;
 
 use super::{
-    BuildContext, BuildRequest, Builder, CompileError, Program,
-    added::TESTLIB,
+    BuildContext, BuildRequest, Builder, CompileError, Program, gather,
+    messages::{note_standard, note_unused_package, reword, warnings},
     path_map::PathMap,
     precompile::Header,
     program::content_of,
@@ -23,9 +23,8 @@ use super::{
 };
 use crate::{
     cache::{Key, Stamp},
-    language::{JavaClasses, Language, Toolchain, fill},
+    language::{JavaClasses, Language, Template, Toolchain, Unavailable, fill},
     model::CompileLimits,
-    problem::Source,
     sandbox::remove_tree,
     text,
 };
@@ -45,7 +44,7 @@ struct Inputs<'a> {
 /// What a compiler keeps in the cache.
 #[derive(Serialize)]
 pub(super) enum Product<'a> {
-    Program { files: Key, limits: CompileLimits },
+    Built { files: Key, limits: CompileLimits },
     CargoBinary { files: Key, name: &'a str, flags: &'a [OsString] },
     CargoMirror { package: &'a OsStr },
     Header { files: Key },
@@ -71,42 +70,75 @@ pub(super) struct BuildFolder<'a> {
 }
 
 impl Builder {
+    /// In the first of the language's editions that it compiles in. Of their errors, the shortest is the nearest.
     pub(super) fn compile(
         &self,
-        mut snapshot: Snapshot,
         language: &Language,
         request: &BuildRequest,
         context: &mut BuildContext<'_>,
     ) -> Result<Program> {
+        let is_stated =
+            |edition: &Template| language.flags.mentions(edition.tool().unwrap_or_default());
+        let editions = language.editions.iter().filter(|it| !is_stated(it));
+        let mut errors = Vec::new();
+        for edition in
+            editions.clone().chain(editions.count().eq(&0).then_some(&Template::default()))
+        {
+            match self.compile_in(edition, language, request, context) {
+                Err(error) if error.is::<CompileError>() => errors.push(error),
+                // A compiler that is too old for a later edition has said all that it can.
+                Err(error) if error.is::<Unavailable>() && !errors.is_empty() => {}
+                built => return built,
+            }
+        }
+        errors.sort_by_key(|it| it.to_string().len());
+        Err(errors.swap_remove(0))
+    }
+
+    fn compile_in(
+        &self,
+        edition: &Template,
+        language: &Language,
+        request: &BuildRequest,
+        context: &mut BuildContext<'_>,
+    ) -> Result<Program> {
+        let mut snapshot = gather(&request.source, language, &self.include)?;
         let mut compiler = Compiler::new(self, language)?;
+        compiler.flags.extend(edition.words());
         let standard = request.source.standard.as_ref().and_then(|it| language.standards.get(it));
         compiler.flags.extend(standard.iter().flat_map(|it| it.words()));
         let extra = compiler.extra_flags(request.sanitize, context)?;
-        compiler.flags.extend(extra);
+        compiler.flags.extend(extra.into_iter().chain(request.own_flags(language)));
         if request.is_helper && snapshot.sources.len() == 1 {
             compiler.flags.extend(language.helper_flags.words());
         }
         let main_class = name_main(&mut snapshot, language);
 
         let entry = self.cache.entry(
-            compiler.key(Product::Program { files: snapshot.key(), limits: request.limits }),
+            compiler.key(Product::Built { files: snapshot.key(), limits: request.limits }),
         )?;
         let layout = BuildFolder::new(&snapshot, entry.folder());
         let mut paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
-        let (content, aliases) = entry.fill(|folder| {
+        let (content, aliases, said): (_, _, String) = entry.fill(|folder| {
             (context.announce)();
             let header = compiler.header(request, &layout, context)?;
             paths.aliases = header.iter().flat_map(|it| it.aliases.clone()).collect();
-            let read = compiler.run(&layout, header, request.limits, context).or_else(|error| {
-                if error.is::<CompileError>() {
-                    compiler.require_working(&[], context)?;
-                }
-                Err(note_unused_package(reword(error, &paths, &snapshot), &request.source))
-            })?;
+            let (read, said) =
+                compiler.run(&layout, header, request.limits, context).or_else(|error| {
+                    if error.is::<CompileError>() {
+                        compiler.require_working(&[], context)?;
+                    }
+                    let error =
+                        note_unused_package(reword(error, &paths, &snapshot), &request.source);
+                    Err(note_standard(error, request, &compiler.flags))
+                })?;
             if language.run.is_none() && snapshot.working_files.is_empty() {
                 remove_tree(&layout.copy())?;
             }
-            Ok(((content_of(folder)?, paths.aliases.clone()), read))
+            Ok((
+                (content_of(folder)?, paths.aliases.clone(), said.to_str_lossy().into_owned()),
+                read,
+            ))
         })?;
 
         let values = vec![
@@ -124,9 +156,10 @@ impl Builder {
         );
         program.files = snapshot.working_files.iter().map(|it| layout.copy().join(it)).collect();
         paths.aliases = aliases;
+        program.warnings = warnings(said.as_bytes(), &paths);
         program.paths = paths;
         let mut program =
-            program.in_language(language, &compiler.tools, &snapshot, request.sanitize, values);
+            program.in_language(language, &compiler.tools, &snapshot, request, values);
         program.warm_start = compiler.warm_start(&program, &snapshot, context)?;
         Ok(program)
     }
@@ -148,18 +181,18 @@ impl<'a> Compiler<'a> {
         Key::of(&Inputs { product, language: self.language, flags: &self.flags, tools, confined })
     }
 
-    /// Returns the toolchain's files that the compiler says it read.
+    /// Returns the toolchain's files that the compiler says it read, and its messages.
     pub fn run(
         &self,
         layout: &BuildFolder<'_>,
         header: Option<Header>,
         limits: CompileLimits,
         context: &mut BuildContext<'_>,
-    ) -> Result<Vec<PathBuf>> {
+    ) -> Result<(Vec<PathBuf>, Vec<u8>)> {
         layout.snapshot.write_to(&layout.copy())?;
         fs::create_dir(layout.out())
             .with_context(|| format!("cannot write to {}", layout.folder.display()))?;
-        let Some(template) = &self.language.compile else { return Ok(Vec::new()) };
+        let Some(template) = &self.language.compile else { return Ok(Default::default()) };
 
         let mut flags = self.flags.clone();
         if let Some(header) = &header {
@@ -203,7 +236,7 @@ impl<'a> Compiler<'a> {
         );
         step.read.extend(header.iter().map(|header| header.folder.clone()));
         step.write.extend(shared);
-        step.run(context.launcher.get()?, context.cancel)?;
+        let said = step.run(context.launcher.get()?, context.cancel)?;
 
         let executable = layout.executable();
         if self.language.run.is_none() && !executable.is_file() {
@@ -212,7 +245,7 @@ impl<'a> Compiler<'a> {
         let _ = make_executable(&executable);
         let mut read = take_dependencies(&layout.folder);
         read.extend(header.into_iter().flat_map(|header| header.read));
-        Ok(read)
+        Ok((read, said))
     }
 }
 
@@ -288,39 +321,4 @@ pub(super) fn take_dependencies(folder: &Path) -> Vec<PathBuf> {
     read.into_iter()
         .filter(|path| path.is_absolute() && !path.starts_with(folder) && path.is_file())
         .collect()
-}
-
-/// Puts the user's own paths into a compiler's message, and says what was kept from the compiler.
-pub(super) fn reword(error: anyhow::Error, paths: &PathMap, snapshot: &Snapshot) -> anyhow::Error {
-    let Some(CompileError(message)) = error.downcast_ref() else { return error };
-    let mut message = text::visible_lines(paths.restore(message.as_bytes()));
-    for path in snapshot.refused.iter().take(3) {
-        message += &format!(
-            "\nnote: {} was kept from the compiler, which reads only source files in the \
-             source's own project and in the config file's `include` folders, and never a problem's \
-             programs or another solution",
-            text::visible(path.as_os_str().as_encoded_bytes())
-        );
-    }
-    if message.contains(TESTLIB) && !snapshot.files.keys().any(|it| it.ends_with(TESTLIB)) {
-        message += &format!(
-            "\nnote: put {TESTLIB} beside this source, or at the root of the repository that holds \
-             the problem, and write #include \"{TESTLIB}\""
-        );
-    }
-    CompileError(message).into()
-}
-
-/// A source that expects its package's dependencies fails in a puzzling way without them.
-fn note_unused_package(error: anyhow::Error, source: &Source) -> anyhow::Error {
-    let is_in_package = source.path.extension().is_some_and(|it| it == "rs")
-        && source.project.join("Cargo.toml").is_file();
-    match error.downcast_ref() {
-        Some(CompileError(message)) if is_in_package && message.contains("crate") => CompileError(format!(
-            "note: built by rustc alone. Cargo builds only a binary of a package that is not inside a problem's folder,\n\
-             so keep the cases in a folder of their own, and name it: judge run FOLDER SOLUTION\n{message}"
-        ))
-        .into(),
-        _ => error,
-    }
 }

@@ -99,6 +99,7 @@ impl Compiler<'_> {
                 None if must_run => {
                     Step::new(vec![layout.executable().into()], &self.tools, &folder)
                         .run(context.launcher.get()?, context.cancel)
+                        .map(drop)
                 }
                 _ => Ok(()),
             }

@@ -9,8 +9,10 @@ mod cargo;
 mod compile;
 mod flags;
 mod gather;
+mod includes;
 mod libraries;
 mod mentions;
+mod messages;
 mod path_map;
 mod prebuilt;
 mod precompile;
@@ -21,6 +23,7 @@ mod warm;
 
 use std::{
     collections::HashMap,
+    ffi::OsString,
     path::PathBuf,
     sync::{Arc, Mutex},
 };
@@ -28,6 +31,7 @@ use std::{
 use anyhow::{Result, ensure};
 
 pub use gather::{gather, normalised};
+pub use includes::included;
 pub use prebuilt::{NoProgram, is_scripted};
 pub use precompile::{PRECOMPILE_ARGUMENT, precompile};
 pub use program::Program;
@@ -63,6 +67,10 @@ pub struct BuildRequest {
     pub source: Source,
     pub profile: Option<String>,
     pub sanitize: bool,
+    /// With its language's `debug_flags`, and with its stderr kept even where it passes.
+    pub debug: bool,
+    /// Such as `NAME` or `NAME=1`.
+    pub defines: Vec<String>,
     /// A checker, an interactor, a validator or a generator, whose own speed is not being judged.
     pub is_helper: bool,
     pub limits: CompileLimits,
@@ -78,6 +86,8 @@ impl BuildRequest {
             },
             profile: problem.profile.clone(),
             sanitize: false,
+            debug: false,
+            defines: Vec::new(),
             is_helper: false,
             limits: problem.compile_limits,
         }
@@ -88,16 +98,29 @@ impl BuildRequest {
     }
 
     /// As `plain`, with the user's own choices on top.
-    pub fn for_solution(
-        source: &Source,
-        problem: &Problem,
-        sanitize: bool,
-        language: Option<&str>,
-    ) -> Self {
-        let mut request = Self { sanitize, ..Self::plain(source, problem) };
-        request.source.language = language.map(str::to_owned).or(request.source.language);
+    pub fn for_solution(source: &Source, problem: &Problem, choices: &BuildChoices) -> Self {
+        let BuildChoices { sanitize, debug, defines, language } = choices.clone();
+        let mut request =
+            Self { sanitize: sanitize || debug, debug, defines, ..Self::plain(source, problem) };
+        request.source.language = language.or(request.source.language);
         request
     }
+
+    /// What it adds to the language's flags.
+    fn own_flags(&self, language: &Language) -> Vec<OsString> {
+        let defines =
+            self.defines.iter().flat_map(|it| language.define.expand(&[("name", vec![it.into()])]));
+        language.debug_flags.words().filter(|_| self.debug).chain(defines).collect()
+    }
+}
+
+/// How the user wants solutions to be built.
+#[derive(Clone, Debug, Default)]
+pub struct BuildChoices {
+    pub sanitize: bool,
+    pub debug: bool,
+    pub defines: Vec<String>,
+    pub language: Option<String>,
 }
 
 /// Where a build's commands run.
@@ -139,7 +162,7 @@ impl Builder {
             Some(binary) => self.build_with_cargo(binary, language, request, context),
             None => {
                 require_size(source, request.limits.code)?;
-                self.compile(gather(source, language, &self.include)?, language, request, context)
+                self.compile(language, request, context)
             }
         }
     }

@@ -13,7 +13,7 @@ use serde::Serialize;
 
 use super::{
     BuildContext, Builder, CompileError, Program,
-    compile::reword,
+    messages::reword,
     path_map::PathMap,
     program::content_of,
     snapshot::{Snapshot, files_under, make_executable, real},

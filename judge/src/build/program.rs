@@ -12,7 +12,7 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::{
-    libraries,
+    BuildRequest, libraries,
     path_map::PathMap,
     snapshot::{Snapshot, real},
     step,
@@ -57,6 +57,10 @@ pub struct Program {
     pub sanitized: bool,
     /// A sanitized build of it would say more about a crash.
     pub can_sanitize: bool,
+    /// See [`BuildRequest::debug`].
+    pub debug: bool,
+    /// The compiler's first few.
+    pub warnings: Vec<String>,
     /// See [`Language::describes_input`].
     pub describes_input: bool,
     /// Its own files and folders that belong in its working folder.
@@ -100,6 +104,8 @@ impl Program {
             uncaught_error: None,
             sanitized: false,
             can_sanitize: false,
+            debug: false,
+            warnings: Vec::new(),
             describes_input: false,
             files: Vec::new(),
             paths: PathMap::default(),
@@ -118,7 +124,7 @@ impl Program {
         language: &Language,
         tools: &[Arc<Toolchain>],
         snapshot: &Snapshot,
-        sanitize: bool,
+        &BuildRequest { sanitize, debug, .. }: &BuildRequest,
         values: Vec<(&'static str, Vec<OsString>)>,
     ) -> Self {
         let runtime = language.run.as_ref().and_then(Template::tool).and(tools.last());
@@ -156,6 +162,7 @@ impl Program {
         Self {
             out_of_memory: language.out_of_memory.clone(),
             uncaught_error: language.uncaught_error.clone(),
+            debug,
             describes_input: language.describes_input,
             allowance: language.allowance,
             runtime_memory: Bytes::mib(language.runtime_mib.into()),

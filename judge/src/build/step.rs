@@ -76,11 +76,11 @@ impl Step {
         launcher.run(&job, cancel)
     }
 
-    /// Fails with a [`CompileError`] if the command does.
-    pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<()> {
+    /// Fails with a [`CompileError`] if the command does, and else returns what it said.
+    pub fn run(&self, launcher: &mut Launcher, cancel: Cancel<'_>) -> Result<Vec<u8>> {
         let usage = self.usage(launcher, cancel)?;
         if usage.succeeded() && usage.cpu <= self.time {
-            return Ok(());
+            return Ok(usage.stderr_head);
         }
         if let Some(limit) = usage.machine_limit {
             bail!("cannot compile: {limit}");

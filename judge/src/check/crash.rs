@@ -16,6 +16,7 @@ use crate::{
 pub const STACK_OVERFLOW: &str =
     "the stack overflowed: look for recursion that never ends, or a huge local array";
 const STDERR_LINES: usize = 10;
+const DEBUG_LINES: usize = 100;
 
 /// What sanitizers, libstdc++'s checks, `assert` and Rust's panics say of the cause.
 static CAUSE: LazyLock<Regex> = LazyLock::new(|| {
@@ -129,10 +130,15 @@ pub fn hints(usage: &Usage) -> Vec<String> {
 pub fn stderr_excerpt(usage: &Usage, program: &Program) -> Option<Excerpt> {
     let stderr = program.paths.restore(&usage.stderr_tail);
     if let Some(report) = stderr.find("ERROR: AddressSanitizer").filter(|_| program.sanitized) {
-        return compare::head(&stderr[report..], STDERR_LINES).ok();
+        let before =
+            stderr[..report].lines().rev().take(if program.debug { DEBUG_LINES } else { 0 });
+        let (lines, bytes) =
+            before.fold((0, 0), |(lines, bytes), it| (lines + 1, bytes + it.len() + 1));
+        return compare::head(&stderr[report.saturating_sub(bytes)..], lines + STDERR_LINES).ok();
     }
+    let lines = if program.debug { DEBUG_LINES } else { STDERR_LINES };
     let is_cut = usage.stderr_bytes > usage.stderr_tail.len() as u64;
-    (!stderr.trim_ascii().is_empty()).then(|| compare::tail(&stderr, STDERR_LINES, is_cut))
+    (!stderr.trim_ascii().is_empty()).then(|| compare::tail(&stderr, lines, is_cut))
 }
 
 /// The last few lines of stderr, for a message.

@@ -27,10 +27,13 @@ impl Judged {
         OpenCase { case, input, .. }: &OpenCase<'_>,
     ) -> Result<Self> {
         let (passed, limits) = (decision.verdict == Verdict::Ac, solution.limits);
-        if !passed {
-            decision.add_hints(&usage, solution);
+        if !passed || solution.program.debug {
             decision.detail.stderr =
                 decision.detail.stderr.or_else(|| crash::stderr_excerpt(&usage, solution.program));
+        }
+        if !passed {
+            decision.add_hints(&usage, solution);
+            decision.detail.hints.extend(solution.program.warnings.clone());
             let mut excerpt = head(input, INPUT_LINES.0)?;
             excerpt.lines.truncate(if excerpt.more { INPUT_LINES.1 } else { INPUT_LINES.0 });
             decision.detail.input = Some(excerpt);
@@ -43,7 +46,8 @@ impl Judged {
             killed: usage.killed,
             near_limit: passed && usage.cpu.div_duration_f64(limits.time).max(memory) > NEAR_LIMIT,
             credit: decision.credit,
-            detail: (!passed).then(|| Box::new(decision.detail)),
+            detail: (!passed || decision.detail.stderr.is_some())
+                .then(|| Box::new(decision.detail)),
             ..CaseResult::unmeasured(&case.name, decision.verdict, decision.message)
         };
         Ok(Self { result, usage })

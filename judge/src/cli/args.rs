@@ -167,8 +167,15 @@ pub struct Run {
     /// Judge again whenever a source, a case or problem.toml is saved
     #[arg(short, long, conflicts_with = "partition")]
     pub watch: bool,
+    /// Only the cases that failed last time
+    #[arg(long, conflicts_with = "partition")]
+    pub failed: bool,
     #[command(flatten)]
     pub judging: Judging,
+    #[command(flatten)]
+    pub debugging: Debugging,
+    #[command(flatten)]
+    pub comparison: Comparison,
 }
 
 #[derive(Args)]
@@ -217,6 +224,17 @@ pub struct Solution {
     /// The solutions' language, such as pypy, where the extension does not say
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+}
+
+#[derive(Args, Default)]
+#[command(next_help_heading = "How solutions run")]
+pub struct Debugging {
+    /// Define LOCAL, build with run-time checks and debug information, and show stderr
+    #[arg(long)]
+    pub debug: bool,
+    /// Define a macro, such as NAME or NAME=1; may be repeated
+    #[arg(short = 'D', long = "define", value_name = "NAME")]
+    pub defines: Vec<String>,
 }
 
 #[derive(Args, Default)]
@@ -276,8 +294,13 @@ pub struct Try {
     /// Take the input from one of the problem's cases
     #[arg(short, long, value_name = "NAME", conflicts_with = "input", allow_hyphen_values = true)]
     pub case: Option<String>,
+    /// Run it in gdb, built as --debug builds it
+    #[arg(long)]
+    pub gdb: bool,
     #[command(flatten)]
     pub solution: Solution,
+    #[command(flatten)]
+    pub debugging: Debugging,
     #[command(flatten)]
     pub machine: Machine,
 }
@@ -321,6 +344,10 @@ pub struct Stress {
     pub json: Option<PathBuf>,
     #[command(flatten)]
     pub solution: Solution,
+    #[command(flatten)]
+    pub debugging: Debugging,
+    #[command(flatten)]
+    pub comparison: Comparison,
     #[command(flatten)]
     pub machine: Machine,
 }

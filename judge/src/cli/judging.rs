@@ -5,7 +5,7 @@ use std::{collections::HashSet, path::Path};
 use anyhow::{Result, ensure};
 
 use super::{
-    args::{Judging, Report, Reports, Run, Verify},
+    args::{Debugging, Judging, Report, Reports, Run, Verify},
     setup::catch_signals,
 };
 use crate::{
@@ -16,13 +16,13 @@ use crate::{
     paths::resolved,
     report::{self, Baseline, Destination, FileReport, Format, Github, Terminal},
     workflow::{
-        session::{self, Options},
-        targets::{self, Target},
+        session::{self, Failed, Options},
+        targets::{self, Overrides, Target},
     },
 };
 
 pub fn run(args: &Run) -> Result<Status> {
-    judge(&args.judging, args.judging.options(Mode::Run), |engine| args.targets(engine))
+    judge(&args.judging, args.options(), |engine| args.targets(engine))
 }
 
 pub fn verify(args: &Verify) -> Result<Status> {
@@ -56,10 +56,17 @@ pub fn report(args: &Report) -> Result<Status> {
 }
 
 impl Run {
+    pub fn options(&self) -> Options {
+        let mut options = self.judging.options(Mode::Run);
+        options.build = self.debugging.choices(&self.judging.solution);
+        options.rerun_flags.extend([self.debugging.flags(), self.comparison.flags()].concat());
+        Options { failed: if self.failed { Failed::Only } else { Failed::AsAnyOther }, ..options }
+    }
+
     pub fn targets(&self, engine: &Engine) -> Result<Vec<Target>> {
         targets::for_run(
             &self.targets,
-            self.judging.solution.overrides(),
+            Overrides { compare: self.comparison.changes(), ..self.judging.solution.overrides() },
             &*engine.builder.languages(None)?,
         )
     }
@@ -72,9 +79,8 @@ impl Judging {
             cases: self.cases.clone(),
             fail_fast: self.fail_fast,
             all_cases: false,
-            sanitize: self.solution.sanitize,
-            language: self.solution.language.clone(),
-            first: Default::default(),
+            build: Debugging::default().choices(&self.solution),
+            failed: Failed::AsAnyOther,
             partition: self.partition,
             rerun_flags: self.solution.flags(&self.machine),
         }

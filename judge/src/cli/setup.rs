@@ -15,6 +15,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
+use clap::ValueEnum;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ},
@@ -22,18 +23,17 @@ use signal_hook::{
 };
 
 use super::{
-    args::{CompareMode, Comparison, Machine, Solution},
+    args::{CompareMode, Comparison, Debugging, Machine, Solution},
     warn,
 };
 use crate::{
-    build::BuildRequest,
+    build::BuildChoices,
     cancel::{Cancel, Cancelled},
     compare::{Changes, Layout},
     config::Config,
     engine::{Engine, EngineOptions},
     event::Reporter,
     model::{Bytes, Mode, Status},
-    problem::{Problem, Source},
     report::{Terminal, style},
     sandbox::is_ignored,
     workflow::targets::Overrides,
@@ -111,11 +111,7 @@ impl Machine {
 
 impl Solution {
     pub fn overrides(&self) -> Overrides {
-        Overrides { time: self.time_limit, memory: self.memory_limit }
-    }
-
-    pub fn request(&self, source: Source, problem: &Problem) -> BuildRequest {
-        BuildRequest::for_solution(&source, problem, self.sanitize, self.language.as_deref())
+        Overrides { time: self.time_limit, memory: self.memory_limit, ..Overrides::default() }
     }
 
     /// These flags again, for a command that should get the same verdicts.
@@ -148,7 +144,29 @@ impl Solution {
     }
 }
 
+impl Debugging {
+    pub fn choices(&self, solution: &Solution) -> BuildChoices {
+        let (sanitize, language) = (solution.sanitize, solution.language.clone());
+        BuildChoices { sanitize, debug: self.debug, defines: self.defines.clone(), language }
+    }
+
+    pub fn flags(&self) -> Vec<String> {
+        let defines = self.defines.iter().map(|it| format!("-D{it}"));
+        self.debug.then(|| "--debug".to_owned()).into_iter().chain(defines).collect()
+    }
+}
+
 impl Comparison {
+    pub fn flags(&self) -> Vec<String> {
+        let mode = self.mode.and_then(|it| it.to_possible_value());
+        let flags = [
+            mode.map(|it| format!("--mode={}", it.get_name())),
+            self.float_tolerance.map(|it| format!("--float-tolerance={:e}", it.absolute)),
+            self.ignore_case.then(|| "--ignore-case".to_owned()),
+        ];
+        flags.into_iter().flatten().collect()
+    }
+
     pub fn changes(&self) -> Changes {
         let layout = self.mode.map(|mode| match mode {
             CompareMode::Lines => Layout::Lines,

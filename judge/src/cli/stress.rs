@@ -2,16 +2,20 @@
 
 use std::{
     fs,
-    hash::{BuildHasher, RandomState},
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::{args::Stress, note, say, setup::is_signalled, shown, warn};
+use super::{
+    args::Stress,
+    note, say,
+    setup::{SEARCH_DURATION, is_signalled, new_seed},
+    shown, warn,
+};
 use crate::{
+    build::BuildRequest,
     config::Config,
     engine::{BuildError, CaseSet},
     locate,
@@ -27,16 +31,14 @@ use crate::{
         add::{Expected, add},
         store::Slot,
         stress::{self, Counterexample, Origin, Outcome, Plan},
-        targets,
+        targets::{self, Overrides},
     },
 };
-
-const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn stress(args: &Stress) -> Result<Status> {
     let (root, source, reference) = targets::for_stress(&args.targets)?;
     ensure!(reference.is_none() || args.reference.is_none(), "name the reference once");
-    let (mut problem, config) = (load(args, &root)?, Config::load()?);
+    let (mut problem, config) = (load(args, &root, source)?, Config::load()?);
     let solution = locate::find_solution(source, &problem)?;
     let beside =
         targets::brute_force_beside(&solution, &problem, &config.languages.languages(None)?);
@@ -49,15 +51,18 @@ pub fn stress(args: &Stress) -> Result<Status> {
     let print: fn(String) =
         if args.json.as_deref().is_some_and(Destination::is_stdout) { warn } else { say };
     let plan = Plan {
-        solution: args.solution.request(solution, &problem),
+        solution: BuildRequest::for_solution(
+            &solution,
+            &problem,
+            &args.debugging.choices(&args.solution),
+        ),
         brute_force: (reference.or(args.reference.as_deref()).or(beside.as_deref()))
             .map(|it| locate::find_solution(it, &problem))
             .transpose()?,
         bounds: args.bounds.clone(),
-        // Small, so that it is easy to retype and fits the `int` that a generator reads it into.
-        seed: args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000),
+        seed: args.seed.unwrap_or_else(new_seed),
         runs: args.runs.map(Into::into),
-        duration: args.duration.or(args.runs.is_none().then_some(DEFAULT_DURATION)),
+        duration: args.duration.or(args.runs.is_none().then_some(SEARCH_DURATION)),
         needs_answer: slot.is_some(),
     };
 
@@ -105,8 +110,9 @@ pub fn stress(args: &Stress) -> Result<Status> {
     Ok(if is_signalled() { Status::Interrupted } else { Status::Failed })
 }
 
-fn load(args: &Stress, root: &Path) -> Result<Problem> {
-    let mut problem = targets::load(root, args.solution.overrides())?;
+fn load(args: &Stress, root: &Path, solution: &Path) -> Result<Problem> {
+    let overrides = Overrides { compare: args.comparison.changes(), ..args.solution.overrides() };
+    let mut problem = targets::load(root, Some(solution), overrides)?;
     if let Some(generator) = &args.generator {
         let (generator, args) = split_command(generator, root);
         let generator = locate::find_solution(&generator, &problem)?;
@@ -213,7 +219,10 @@ fn again(args: &Stress, problem: &Problem, origin: &Origin) -> String {
     for (flag, path) in [("--reference", &args.reference), ("--generator", &args.generator)] {
         words.extend(path.iter().flat_map(|path| [flag.to_owned(), word(path)]));
     }
-    words.extend(args.solution.flags(&args.machine));
+    words.extend(
+        [args.solution.flags(&args.machine), args.debugging.flags(), args.comparison.flags()]
+            .concat(),
+    );
     if let Origin::Seed(seed) = origin {
         words.extend(["--seed".to_owned(), seed.to_string()]);
     }

@@ -1,14 +1,15 @@
 //! `try`.
 
 use std::{
-    io::{self, BufRead, BufReader, IsTerminal, Read, Write},
+    io::{self, IsTerminal, Write},
     path::Path,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
-use super::{args::Try, setup::read_input, warn};
+use super::{args::Try, note, setup::read_input, warn};
 use crate::{
+    build::{BuildChoices, BuildRequest},
     config::Config,
     engine::BuildError,
     locate,
@@ -20,29 +21,51 @@ use crate::{
     },
     text,
     workflow::{
-        targets,
-        try_out::{self, Input, Tried},
+        debugger, targets,
+        try_out::{Input, Trial, Tried},
     },
 };
 
 pub fn try_out(args: &Try) -> Result<Status> {
     let config = Config::load()?;
     let (problem, source) = find(args, &config)?;
-    let request = args.solution.request(source, &problem);
-    let input = match &args.case {
-        Some(name) => Input::Case(name.clone()),
-        None => Input::Own(read_input(args.input.as_deref(), "input")?),
+    let choices = BuildChoices {
+        debug: args.debugging.debug || args.gdb,
+        ..args.debugging.choices(&args.solution)
     };
-    let tried =
-        try_out::try_out(args.machine.quiet_engine(&config)?.worker(), problem, &request, input);
-    if let Some(message) = tried.as_ref().err().and_then(BuildError::compiler_message) {
+    let request = BuildRequest::for_solution(&source, &problem, &choices);
+    let uses_streams = problem.input_file.is_none() && problem.output_file.is_none();
+    let input = match (&args.case, &args.input) {
+        (Some(name), _) => Input::Case(name.clone()),
+        (_, None) if io::stdin().is_terminal() && uses_streams => Input::Live,
+        (_, file) => Input::Own(read_input(file.as_deref(), "input")?),
+    };
+    let engine = args.machine.quiet_engine(&config)?;
+    let trial = Trial::new(engine.worker(), problem, &request, input);
+    engine.end_progress();
+    if let Some(message) = trial.as_ref().err().and_then(BuildError::compiler_message) {
         warn(format!("{BAD}CE{BAD:#}\n{}", safe_lines(message)));
         return Ok(Status::Failed);
     }
-    let Tried { output, stderr, usage, limits, failure } = tried?;
-
-    pass_on(output, io::stdout().lock()).context("cannot write the output")?;
-    pass_on(&stderr[..], io::stderr().lock()).context("cannot write stderr")?;
+    let trial = trial?;
+    trial
+        .program
+        .warnings
+        .iter()
+        .for_each(|it| warn(format!("{0}{1}{0:#}", style::WARNING, safe_lines(it))));
+    if args.gdb {
+        warn(note("in gdb, the solution has no sandbox and no limits"));
+        return debugger::debug(&trial).map(|()| Status::AsExpected);
+    }
+    if trial.input.is_none() {
+        warn(format!(
+            "{0}It is running. Type or paste its input; Ctrl-D ends that.{0:#}",
+            style::ACCENT
+        ));
+    }
+    let (stdout, stderr) = (|it: &[u8]| show(it, io::stdout()), |it: &[u8]| show(it, io::stderr()));
+    let (Tried { usage, failure }, limits) =
+        (trial.run(engine.worker(), &stdout, &stderr)?, trial.limits);
     let (cpu, limit) = (format_duration(usage.cpu), format_duration(limits.time));
     warn(format!("{DIM}{cpu} of {limit}, {} of {}{DIM:#}", usage.memory, limits.memory));
     let Some(failure) = failure else { return Ok(Status::AsExpected) };
@@ -55,9 +78,10 @@ fn find(args: &Try, config: &Config) -> Result<(Problem, Source)> {
     let overrides = args.solution.overrides();
     let (problem, solution) =
         match (targets::interpret(&args.targets).as_deref(), &args.targets[..]) {
-            (Ok([(root, solutions)]), _) if solutions.len() < 2 => {
-                (targets::load(root, overrides)?, solutions.first().cloned())
-            }
+            (Ok([(root, solutions)]), _) if solutions.len() < 2 => (
+                targets::load(root, solutions.first().map(|it| &**it), overrides)?,
+                solutions.first().cloned(),
+            ),
             (Ok(_), _) => bail!("name one problem and one solution: judge try PROBLEM SOLUTION"),
             (Err(_), [solution]) if solution.is_file() => (
                 overrides.apply(Folder::open(Path::new("/"))?.blank_problem()),
@@ -73,14 +97,17 @@ fn find(args: &Try, config: &Config) -> Result<(Problem, Source)> {
 }
 
 /// Byte for byte, except to a terminal, which would obey the escapes in it.
-fn pass_on(mut bytes: impl Read, mut stream: impl Write + IsTerminal) -> io::Result<()> {
-    let written = if stream.is_terminal() {
-        BufReader::new(bytes)
-            .split(b'\n')
-            .try_for_each(|line| writeln!(stream, "{}", text::visible(line?).replace("\\t", "\t")))
-    } else {
-        io::copy(&mut bytes, &mut stream).and_then(|_| stream.flush())
-    };
+fn show(bytes: &[u8], mut stream: impl Write + IsTerminal) -> io::Result<()> {
+    let escaped = stream.is_terminal().then(|| {
+        let parts = bytes.split_inclusive(|it| b"\n\t".contains(it)).map(|part| {
+            let (text, end) = part
+                .split_at(part.len() - usize::from(part.ends_with(b"\n") || part.ends_with(b"\t")));
+            [text::visible(text).as_bytes(), end].concat()
+        });
+        parts.flatten().collect::<Vec<_>>()
+    });
+    let written =
+        stream.write_all(escaped.as_deref().unwrap_or(bytes)).and_then(|()| stream.flush());
     written.or_else(
         |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
     )

@@ -1,7 +1,6 @@
 //! `run --watch`.
 
 use std::{
-    collections::BTreeSet,
     io::{IsTerminal, Write, stdout},
     sync::atomic::Ordering,
 };
@@ -17,7 +16,7 @@ use crate::{
     model::{Mode, Results, Status, Verdict},
     report::style::DIM,
     workflow::{
-        session::{self, Options},
+        session::{self, Failed, Options},
         targets,
         watch::Watch,
     },
@@ -36,16 +35,17 @@ pub fn watch(args: &Run) -> Result<Status> {
             .filter(|path| path.exists())
             .try_for_each(|path| watch.add_source(path))?;
     }
-    let mut last_failures = BTreeSet::new();
     loop {
         if stdout().is_terminal() {
             let _ = write!(stdout(), "{CLEAR_SCREEN}").and_then(|()| stdout().flush());
         }
-        match round(args, &mut watch, &last_failures) {
+        match round(args, &mut watch) {
             Err(error) if error.is::<Cancelled>() => {}
             outcome => {
                 match outcome {
-                    Ok(results) => remember(&results, &mut last_failures, &watch),
+                    Ok(results) => watch.expect_new_files(
+                        results.results.iter().any(|it| it.verdict == Verdict::Ce),
+                    ),
                     Err(error) => drop(complain(&error)),
                 }
                 warn(format!("\n{DIM}Watching for changes. Ctrl-C stops.{DIM:#}"));
@@ -57,7 +57,7 @@ pub fn watch(args: &Run) -> Result<Status> {
     }
 }
 
-fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Result<Results> {
+fn round(args: &Run, watch: &mut Watch) -> Result<Results> {
     let (judging, changed) = (&args.judging, watch.flag());
     let interrupt = move || is_signalled() || changed.load(Ordering::SeqCst);
     let baseline = judging.reports.baseline()?;
@@ -69,7 +69,8 @@ fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Res
     let targets = args.targets(&engine)?;
     watch_sources(&engine, &targets, watch)?;
 
-    let options = Options { first: last_failures.clone(), ..judging.options(Mode::Run) };
+    let failed = if args.failed { Failed::Only } else { Failed::First };
+    let options = Options { failed, ..args.options() };
     let mut results = session::judge(engine.worker(), targets, &options)?;
     baseline.inspect(|baseline| baseline.annotate(&mut results));
     engine.emit(Event::Finished(&results))?;
@@ -81,17 +82,10 @@ fn round(args: &Run, watch: &mut Watch, last_failures: &BTreeSet<String>) -> Res
 
 fn watch_sources(engine: &Engine, targets: &[targets::Target], watch: &mut Watch) -> Result<()> {
     let solutions = targets.iter().flat_map(|target| &target.solutions);
+    let suites =
+        targets.iter().flat_map(|it| it.problem.as_ref().ok()?.owner.as_ref()?.file.clone());
     solutions
         .flat_map(|solution| engine.builder.files(&solution.source))
+        .chain(suites)
         .try_for_each(|file| watch.add_source(&file))
-}
-
-/// A compile error says nothing new about the cases.
-fn remember(results: &Results, last_failures: &mut BTreeSet<String>, watch: &Watch) {
-    let failed_to_compile = results.results.iter().any(|result| result.verdict == Verdict::Ce);
-    watch.expect_new_files(failed_to_compile);
-    if !failed_to_compile {
-        let cases = results.results.iter().flat_map(|result| &result.cases);
-        *last_failures = cases.filter(|case| case.failed()).map(|case| case.name.clone()).collect();
-    }
 }

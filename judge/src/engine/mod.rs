@@ -54,7 +54,7 @@ pub struct Engine {
     pub builder: Builder,
     /// Holds results and generated cases. Without `reuse`, it is one that starts empty.
     pub results: Cache,
-    cache: Cache,
+    pub cache: Cache,
     pool: Pool,
     programs: Programs,
     /// The records of results that this engine has added to.

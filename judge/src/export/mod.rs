@@ -6,7 +6,6 @@
 mod cases;
 mod draft;
 mod icpc;
-mod includes;
 mod names;
 mod refusals;
 
@@ -14,7 +13,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-pub use self::includes::included;
 use self::{cases::Cases, draft::Draft};
 use crate::{cancel::Cancel, engine::Worker, problem::Problem, spec::Spec};
 

@@ -3,7 +3,7 @@
 use super::Target;
 use crate::{
     model::{Severity, Verdict},
-    problem::{Problem, Protocol},
+    problem::{Passes, Problem, Protocol},
 };
 
 /// Each names the thing, the cause and the way out.
@@ -24,6 +24,27 @@ pub fn refusals(problem: &Problem, target: Target) -> Vec<String> {
     }
     if target == Target::Pairs {
         return found;
+    }
+
+    let is_chained = matches!(problem.passes, Passes::Chained { .. });
+    let has_grader =
+        problem.grader.is_some() || problem.submissions.iter().any(|it| it.source.grader.is_some());
+    for (applies, what) in [
+        (is_chained, "Polygon's passes"),
+        (has_grader, "a grader that is built with each solution"),
+        (problem.is_only_scored, "an `objective`"),
+        (
+            problem.passes != Passes::One && target != Target::Icpc,
+            "several passes in the legacy format",
+        ),
+        (problem.custom_grader.is_some() && target == Target::Icpc, "a custom grader in 2025-09"),
+    ] {
+        refuse(
+            applies,
+            &format!(
+                "a package cannot be given {what}; use --format pairs, and set that up at the judge"
+            ),
+        );
     }
 
     let legacy = target == Target::IcpcLegacy;

@@ -37,12 +37,18 @@ pub struct Language {
     pub flags: Template,
     /// What is added to the flags for each version of it that a package may ask for.
     pub standards: BTreeMap<String, Template>,
+    /// Each is added in turn until the source compiles, unless the flags have its option.
+    pub editions: Vec<Template>,
     /// Each is used if `probe` builds and runs with it.
     pub optional_flags: Vec<Template>,
     /// A small program. If even this does not build, the toolchain is at fault.
     pub probe: String,
     /// Replace the optional flags under `--sanitize`.
     pub sanitize_flags: Option<Template>,
+    /// Added to those under `--debug`.
+    pub debug_flags: Template,
+    /// The flags for `-D`, with `{name}`.
+    pub define: Template,
     /// Added for a checker, an interactor, a validator or a generator of one source.
     pub helper_flags: Template,
     /// With this, the directives that sources open with are precompiled, and this header at first sight.

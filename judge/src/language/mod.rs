@@ -20,22 +20,22 @@ pub use toolchain::{Toolchain, Toolchains, Unavailable};
 /// The `languages`, `tools`, `profiles` and `mutations` tables. They stay untyped until used, so that one can
 /// be laid over another key by key.
 #[derive(Clone)]
-pub struct Table(toml::Table);
+pub struct Table {
+    built_in: toml::Table,
+    user: toml::Table,
+}
 
 impl Table {
     pub fn new(user: toml::Table) -> Result<Self> {
-        let mut table = include_str!("builtin.toml").parse()?;
-        overlay(&mut table, user);
-        Ok(Self(table))
+        Ok(Self { built_in: include_str!("builtin.toml").parse()?, user })
     }
 
-    /// Every language, as the profile has it.
+    /// Every language, as the profile has it. The user has the last word.
     pub fn languages(&self, profile: Option<&str>) -> Result<Languages> {
-        let mut rows = self.section("languages");
-        if let Some(toml::Value::Table(changes)) =
-            profile.and_then(|name| self.0.get("profiles")?.get(name))
-        {
-            overlay(&mut rows, changes.clone());
+        let mut rows = toml::Table::new();
+        for table in [&self.built_in, &self.user] {
+            overlay(&mut rows, section(table, "languages"));
+            overlay(&mut rows, section(&section(table, "profiles"), profile.unwrap_or_default()));
         }
         let rows = BTreeMap::<String, Language>::deserialize(rows)
             .context("the language table is wrong")?;
@@ -45,13 +45,15 @@ impl Table {
     }
 
     pub fn tools(&self) -> Result<BTreeMap<String, Tool>> {
-        BTreeMap::deserialize(self.section("tools")).context("the tool table is wrong")
+        let mut tools = section(&self.built_in, "tools");
+        overlay(&mut tools, section(&self.user, "tools"));
+        BTreeMap::deserialize(tools).context("the tool table is wrong")
     }
 
     /// The rules for a language. The built-in ones are read only now, since few commands need them.
     pub fn mutations(&self, language: &str) -> Result<Vec<Mutation>> {
-        let mut built_in = Self(include_str!("mutations.toml").parse()?).section("mutations");
-        overlay(&mut built_in, self.section("mutations"));
+        let mut built_in = section(&include_str!("mutations.toml").parse()?, "mutations");
+        overlay(&mut built_in, section(&self.user, "mutations"));
         let rules = BTreeMap::<String, Mutation>::deserialize(built_in)
             .context("the table of mutations is wrong")?;
         let names_it = |rule: &Mutation| rule.languages.iter().flatten().any(|it| it == language);
@@ -59,13 +61,14 @@ impl Table {
         let applies = |rule: &Mutation| names_it(rule) || has_skip && rule.languages.is_none();
         Ok(rules.into_values().filter(applies).collect())
     }
-
-    fn section(&self, name: &str) -> toml::Table {
-        self.0.get(name).and_then(toml::Value::as_table).cloned().unwrap_or_default()
-    }
 }
 
-/// A language that claims an extension takes it from whichever had it before.
+fn section(table: &toml::Table, name: &str) -> toml::Table {
+    table.get(name).and_then(toml::Value::as_table).cloned().unwrap_or_default()
+}
+
+/// A language that claims an extension takes it from whichever had it before. Flags add up, and a
+/// compiler goes by the last of two that clash.
 fn overlay(base: &mut toml::Table, top: toml::Table) {
     for (key, value) in top {
         if let Some(claimed) = value.get("extensions").and_then(toml::Value::as_array) {
@@ -76,6 +79,9 @@ fn overlay(base: &mut toml::Table, top: toml::Table) {
         }
         match (base.get_mut(&key), value) {
             (Some(toml::Value::Table(below)), toml::Value::Table(above)) => overlay(below, above),
+            (Some(toml::Value::String(below)), toml::Value::String(above)) if key == "flags" => {
+                *below += &format!(" {above}")
+            }
             (_, value) => drop(base.insert(key, value)),
         }
     }

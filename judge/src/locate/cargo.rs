@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 
 use crate::{
-    paths::{from_here, is_shared},
+    paths::{from_here, is_shared, working_folder},
     problem::{CargoBinary, Format, is_problem},
     text,
 };
@@ -41,28 +41,25 @@ pub fn nearest_solutions(start: &Path) -> Result<Vec<(String, PathBuf)>> {
     }
 }
 
-/// The binary whose main file is at the real path `source`, if cargo may build it. Cargo
-/// downloads whatever a manifest names, so it gets nothing that came with a problem.
+/// The binary whose main file is at the real path `source`, if cargo may build it. Cargo downloads
+/// whatever a manifest names, so it stays offline for one that may have come with a problem.
 pub fn binary_at(source: &Path, real_problem: &Path) -> Result<Option<CargoBinary>> {
-    let mut folders = source.ancestors().skip(1);
-    let package = folders.clone().find(|folder| folder.join(MANIFEST).is_file());
+    let folders = source.ancestors().skip(1);
+    let package = folders.into_iter().find(|folder| folder.join(MANIFEST).is_file());
     let Some(package) = package.filter(|_| source.extension() == Some("rs".as_ref())) else {
         return Ok(None);
     };
-    // A package that keeps the cases of its binaries under `tests/` only looks like a problem.
-    let is_other_problem = |it: &Path| {
-        if it == package && real_problem.starts_with(package) {
-            Format::declared(it).is_some()
-        } else {
-            !is_shared(it) && is_problem(it)
-        }
-    };
-    if source.starts_with(real_problem) || folders.any(is_other_problem) {
+    let is_a_problem = |it: &Path| !is_shared(it) && (it == real_problem || is_problem(it));
+    if package.ancestors().skip(1).any(is_a_problem) {
         return Ok(None);
     }
+    // To stand in a package that has only loose cases is as good as to run cargo there.
+    let is_own = real_problem != package && real_problem.starts_with(package)
+        || working_folder()?.starts_with(package);
+    let may_download = !is_a_problem(package) || is_own && Format::declared(package).is_none();
     let is_source = |path: &Path| path.canonicalize().is_ok_and(|real| real == source);
     let binary = binaries(package)?.into_iter().find(|(_, path)| is_source(path));
-    Ok(binary.map(|(name, _)| CargoBinary { package: from_here(package), name }))
+    Ok(binary.map(|(name, _)| CargoBinary { package: from_here(package), name, may_download }))
 }
 
 /// Declared binaries come first, since they replace those that cargo would find by itself.

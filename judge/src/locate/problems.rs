@@ -10,7 +10,7 @@ use crate::{
     paths::{from_here, is_shared, working_folder},
     problem::{
         Evidence, Format, PROBLEMS, SUBMISSIONS, TEST_FOLDERS, evidence, evidence_of_cases,
-        is_litter, is_problem, natural_order,
+        home_of_suite, is_litter, is_problem, natural_order,
     },
     text::did_you_mean,
 };
@@ -88,6 +88,9 @@ pub fn find_for_solution(solution: &Path) -> Result<PathBuf> {
         Some(parent) => parent,
         None => Path::new("."),
     };
+    if let Some(home) = home_of_suite(solution) {
+        return Ok(from_here(&home.canonicalize()?));
+    }
     if is_problem(beside) {
         return Ok(beside.to_owned());
     }

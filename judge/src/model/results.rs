@@ -167,6 +167,9 @@ pub struct SolutionResult {
     /// The verdict is NA and `ok` is false, yet it is not a failure.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub skipped: bool,
+    /// It was built with `--debug`, so each case's stderr is to be shown.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub debug: bool,
     /// The source's path from the working directory.
     #[serde(default)]
     pub file: String,

@@ -42,7 +42,8 @@ impl Case {
 
 /// By its name alone, since most formats have no other way to say so.
 pub fn is_sample(case: &str) -> bool {
-    ["sample", "example"].iter().any(|it| case.to_ascii_lowercase().starts_with(it))
+    let word = case.split(|it: char| !it.is_ascii_alphabetic()).next().unwrap_or_default();
+    ["sample", "samples", "example", "examples"].iter().any(|it| word.eq_ignore_ascii_case(it))
 }
 
 #[derive(Clone, Debug)]

@@ -4,14 +4,15 @@ use std::{collections::BTreeSet, fmt, path::PathBuf, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Case, FunctionGrader, Probe, Recipe, Scoring, Source, Subtask};
+use super::{Case, FunctionGrader, Owner, Probe, Recipe, Scoring, Source, Subtask};
 use crate::{
     compare,
     model::{CompileLimits, Finding, Label, Limits},
     spec::Spec,
 };
 
-/// Every path in it starts with `root` as the user spelled it, and really lies inside that folder.
+/// Every path in it starts with `root` as the user spelled it, and really lies inside that folder. The
+/// exceptions are cases that were unpacked for an `owner`.
 #[derive(Clone, Debug)]
 pub struct Problem {
     /// The folder's name.
@@ -33,6 +34,8 @@ pub struct Problem {
     pub raw_data: bool,
     /// The stored cases, in judging order.
     pub cases: Vec<Case>,
+    /// Set where those are one source's own, out of several sources' in the folder.
+    pub owner: Option<Owner>,
     /// Cases that are built on demand. They are judged after the stored ones, in this order.
     pub recipes: Vec<Recipe>,
     /// The file that holds the hashes of the generated cases, in formats that have one.

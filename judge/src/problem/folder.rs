@@ -74,6 +74,7 @@ impl Folder {
             profile: None,
             raw_data: false,
             cases: Vec::new(),
+            owner: None,
             recipes: Vec::new(),
             lock_file: None,
             format: Format::Native,

@@ -12,6 +12,7 @@ mod icpc;
 mod labels;
 mod library_checker;
 mod native;
+mod own;
 mod pairs;
 mod polygon;
 mod probes;
@@ -31,6 +32,7 @@ pub use self::{
     format::{DOMJUDGE_FILE, ICPC_FILE, NATIVE_FILE, POLYGON_FILE, PROBLEMS},
     glob::Glob,
     labels::{PARTIAL, SUBMISSIONS},
+    own::{Owner, home_of_suite, keep_own_cases},
     pairs::{Evidence, TEST_FOLDERS, evidence_of_cases, places_for_case},
     polygon::select,
     scoring::{

@@ -1,10 +1,10 @@
 //! Cases as plain pairs of files, in the layouts that people have.
 //!
-//! A file's own name says whether it is an input or an answer (`1.in`, `I.1`, `input01.txt`);
+//! A file's own name says whether it is an input or an answer (`1.in`, `I.1`, `A_input01.txt`);
 //! failing that, its folder does (`in/` beside `out/`). The two halves then meet by case name.
 
 use std::{
-    collections::HashMap,
+    collections::{HashMap, HashSet},
     fs::File,
     io::Read,
     ops::ControlFlow,
@@ -19,9 +19,10 @@ use super::{
     format::PROBLEMS,
     probes,
 };
+use crate::model::{Finding, Severity};
 
-pub const TEST_FOLDERS: [&str; 2] = ["tests", "test"];
-const ANSWER_EXTENSIONS: [&str; 3] = ["out", "ans", "expected"];
+pub const TEST_FOLDERS: [&str; 3] = ["tests", "test", "testcases"];
+const ANSWER_EXTENSIONS: [&str; 4] = ["out", "ans", "expected", "answer"];
 const SPLIT_FOLDERS: [(&str, &str); 3] =
     [("in", "out"), ("input", "output"), ("inputs", "outputs")];
 /// Build systems use `.in` for templates.
@@ -43,7 +44,7 @@ struct Half {
     entry: Entry,
 }
 
-pub fn load(folder: &Folder) -> Result<Vec<Case>> {
+pub fn load(folder: &Folder, problem: &mut Problem) -> Result<()> {
     let (mut inputs, mut answers) = (Vec::new(), Vec::new());
     let mut keep = |half: Half| {
         if half.role == Role::Input { &mut inputs } else { &mut answers }.push(half);
@@ -65,24 +66,48 @@ pub fn load(folder: &Folder) -> Result<Vec<Case>> {
         }
         cases.push(Case { name, input: entry.path, ..Case::default() });
     }
+    answers.sort_by_key(|it| is_output(&it.entry.path));
+    let kinds: HashSet<_> = cases.iter().map(|it| less_number(&it.name).to_owned()).collect();
+    let is_declared = Format::declared(&folder.root).is_some();
     for Half { name, unpadded, entry, .. } in answers {
         folder.check(&entry)?;
         let case = positions.get(unpadded.as_ref().unwrap_or(&name)).map(|&at| &mut cases[at]);
         let compiled = || is_executable_image(&entry.path);
+        // One that is named like the cases has more likely lost its input.
+        let is_stray = || is_output(&entry.path) && !kinds.contains(less_number(&name));
         match case {
             None if entry.name == "a.out" || compiled() => {}
+            None if is_stray() && entry.path.parent() == Some(&folder.root) => {}
+            None if is_stray() && !is_declared => {
+                let message = format!("{} has no input, so it is not a case", entry.path.display());
+                problem.findings.push(Finding::new("cases", Severity::Note, message));
+            }
             None => bail!(
                 "{} is an answer without an input; add the input or remove the answer",
                 entry.path.display()
             ),
             Some(_) if entry.name == "a.out" && compiled() => {}
+            Some(Case { answer: Some(first), .. })
+                if is_output(&entry.path) && !is_output(first) => {}
             Some(Case { answer: Some(first), .. }) => {
                 return Err(clash("answer", &name, first, &entry.path));
             }
             Some(case) => case.answer = Some(entry.path),
         }
     }
-    Ok(cases)
+    problem.cases = cases;
+    Ok(())
+}
+
+/// Named as what a solution printed might be, where `.ans` and `expected` are surely answers.
+fn is_output(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    name.ends_with(".out")
+        || name.ends_with(".txt") && name.contains("out") && !name.contains("expected")
+}
+
+fn less_number(name: &str) -> &str {
+    name.trim_end_matches(|it: char| it.is_ascii_digit())
 }
 
 fn clash(role: &str, case: &str, one: &Path, other: &Path) -> anyhow::Error {
@@ -157,7 +182,9 @@ pub fn places_for_case(problem: &Problem, name: &str) -> Vec<[PathBuf; 2]> {
     let tests = TEST_FOLDERS.iter().map(|it| problem.root.join(it)).find(|tests| tests.is_dir());
     let is_loose = problem.cases.first().is_some_and(|it| it.input.parent() == Some(&problem.root));
     let usual = match model {
-        Some(files @ [input, answer]) if input.parent() != answer.parent() => {
+        Some(files @ [input, answer])
+            if input.parent() != answer.parent() && problem.owner.is_none() =>
+        {
             Some(files.map(|file| {
                 file.with_file_name(format!("{name}.{}", extension(file).unwrap_or("txt".into())))
             }))
@@ -173,8 +200,11 @@ fn answer_for(input: &Path, answer_extension: &str) -> PathBuf {
     let (stem, extension) = file.rsplit_once('.').unwrap_or((&file, ""));
     let mut answer = match numbered(stem, extension) {
         _ if role_of_word(extension).is_some() => input.with_extension(answer_extension),
+        None if file == "input.txt" => input.with_file_name("output.txt"),
         Some(_) if stem.len() == 1 => input.with_file_name(format!("O.{extension}")),
-        Some(_) => input.with_file_name(format!("out{}", &file[2..])),
+        Some((_, owner, _)) => {
+            input.with_file_name(format!("{owner}out{}", &file[owner.len() + 2..]))
+        }
         None => input.to_owned(),
     };
     for folder in input.ancestors() {
@@ -225,6 +255,7 @@ fn walk(
             (Some(_), _) => place.prefix.to_owned(),
             _ if place.prefix.is_empty() && probes::FOLDERS.into_iter().any(is) => continue,
             (None, true) if TEST_FOLDERS.into_iter().any(is) => String::new(),
+            (None, true) if holds_one_case(folder, entry) => format!("{}/", entry.name),
             (None, true) => continue,
             (None, false) => format!("{}{}/", place.prefix, entry.name),
         };
@@ -237,24 +268,34 @@ fn walk(
     Ok(ControlFlow::Continue(()))
 }
 
+/// As in `testcases/1/input.txt`. Under any other name, such folders are more likely whole problems.
+fn holds_one_case(folder: &Folder, entry: &Entry) -> bool {
+    TEST_FOLDERS.iter().any(|it| folder.real_root.ends_with(it))
+        && entry.path.join("input.txt").is_file()
+}
+
 fn classify(entry: Entry, place: Location) -> Option<Half> {
     let file = entry.name.as_str();
     if place.top && TEMPLATES.contains(&file) {
         return None;
     }
     let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));
+    let is_in_own_folder = extension == "txt" && place.role.is_none() && !place.prefix.is_empty();
     let (role, name, number) = if let Some(role) = role_of_word(extension) {
-        (role, stem, None)
-    } else if let Some((role, number)) = numbered(stem, extension) {
-        (role, number, Some(number.trim_start_matches('0')))
+        (role, stem.to_owned(), None)
+    } else if let Some((role, owner, number)) = numbered(stem, extension) {
+        (role, [owner, number].concat(), Some([owner, number.trim_start_matches('0')].concat()))
+    } else if let Some(role) = role_of_name(stem).filter(|_| is_in_own_folder) {
+        let name = place.prefix.trim_end_matches('/').to_owned();
+        return Some(Half { role, name, unpadded: None, entry });
     } else if stem.eq_ignore_ascii_case("readme") {
         return None;
     } else {
-        (place.role?, if is_number(extension) { file } else { stem }, None)
+        (place.role?, if is_number(extension) { file } else { stem }.to_owned(), None)
     };
     // No file name holds a NUL, so a number never meets a case that is named otherwise.
     let unpadded = number.map(|number| format!("{}\0{number}", place.prefix));
-    Some(Half { role, name: [place.prefix, name].concat(), unpadded, entry })
+    Some(Half { role, name: [place.prefix, &name].concat(), unpadded, entry })
 }
 
 fn role_of_word(word: &str) -> Option<Role> {
@@ -264,17 +305,25 @@ fn role_of_word(word: &str) -> Option<Role> {
         .or(ANSWER_EXTENSIONS.into_iter().any(is).then_some(Role::Answer))
 }
 
-/// `I.1` and `O.1`; `input01.txt` and `output01.txt`; `in1.txt` and `ans1.txt`.
-fn numbered<'a>(stem: &'a str, extension: &'a str) -> Option<(Role, &'a str)> {
+fn role_of_name(word: &str) -> Option<Role> {
+    let word = word.trim_end_matches(['_', '-']).to_ascii_lowercase();
+    role_of_word(word.strip_suffix("_output").or(word.strip_suffix("put")).unwrap_or(&word))
+}
+
+/// `I.1` and `O.1`; `input01.txt` and `output01.txt`; `in1.txt` and `ans1.txt`; `A_input0.txt` and
+/// `A_output0.txt`. Gives the role, what comes before its word, and the number.
+fn numbered<'a>(stem: &'a str, extension: &'a str) -> Option<(Role, &'a str, &'a str)> {
     let (word, number) = match stem {
         "I" | "i" => ("in", extension),
         "O" | "o" => ("out", extension),
-        _ if extension.eq_ignore_ascii_case("txt") => stem.split_at(stem.find(char::is_numeric)?),
+        _ if extension.eq_ignore_ascii_case("txt") => stem.split_at(less_number(stem).len()),
         _ => return None,
     };
-    let word = word.trim_end_matches(['_', '-']).to_ascii_lowercase();
-    let role = role_of_word(word.strip_suffix("put").unwrap_or(&word))?;
-    is_number(number).then_some((role, number))
+    let owned =
+        ["_input", "_output"].iter().find_map(|it| word.trim_end_matches('_').strip_suffix(it));
+    let owned = owned.filter(|_| role_of_name(word).is_none());
+    let (owner, word) = word.split_at(owned.map_or(0, |it| it.len() + 1));
+    is_number(number).then_some((role_of_name(word)?, owner, number))
 }
 
 fn is_number(text: &str) -> bool {

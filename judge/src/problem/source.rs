@@ -62,6 +62,7 @@ pub struct CargoBinary {
     /// The folder that holds the package's `Cargo.toml`.
     pub package: PathBuf,
     pub name: String,
+    pub may_download: bool,
 }
 
 /// The problem's side of a function-style problem, which is built together with each solution.

@@ -13,9 +13,9 @@ use crate::model::{CaseResult, Detail, Excerpt, SolutionResult, Speaker, Turn};
 
 const INPUT_LINES: usize = 30;
 const OUTPUT_LINES: usize = 20;
-const STDERR_LINES: usize = 10;
+const STDERR_LINES: usize = 110;
 const DIALOGUE_LINES: usize = 12;
-const MOST_HINTS: usize = 5;
+const MOST_HINTS: usize = 7;
 
 pub fn case(page: &mut Page, case: &CaseResult) {
     let color = style::verdict(case.verdict);
@@ -53,12 +53,16 @@ fn detail(page: &mut Page, detail: &Detail) {
     if !detail.dialogue.is_empty() {
         dialogue(page, &detail.dialogue);
     }
-    if let Some(stderr) = detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty()) {
-        let end = stderr.lines.len();
-        excerpt(page, "stderr", stderr, end.saturating_sub(STDERR_LINES)..end);
-    }
+    stderr(page, "stderr", detail);
     for hint in detail.hints.iter().take(MOST_HINTS) {
         page.wrapped(Line::styled(ACCENT.bold(), "hint: ").and(PLAIN, hint));
+    }
+}
+
+pub fn stderr(page: &mut Page, title: &str, detail: &Detail) {
+    if let Some(stderr) = detail.stderr.as_ref().filter(|stderr| !stderr.lines.is_empty()) {
+        let end = stderr.lines.len();
+        excerpt(page, title, stderr, end.saturating_sub(STDERR_LINES)..end);
     }
 }
 

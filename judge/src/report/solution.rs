@@ -32,6 +32,12 @@ pub fn in_full(page: &mut Page, solution: &SolutionResult) {
         usage(page, solution);
         page.message(&solution.message, MESSAGE_LINES);
         unanswered(page, solution);
+        let is_shown_below = |case| case == solution.first_failure();
+        for case in solution.cases.iter().filter(|&it| solution.debug && !is_shown_below(Some(it)))
+        {
+            let title = format!("stderr of {}", case.name);
+            case.detail.iter().for_each(|detail| evidence::stderr(page, &title, detail));
+        }
         if let Some(case) = solution.first_failure() {
             page.blank();
             evidence::with_rerun(page, solution, case);

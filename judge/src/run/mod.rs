@@ -51,6 +51,8 @@ pub struct Invocation<'a> {
     /// Names in its working folder that replace the standard streams.
     pub input_file: Option<&'a str>,
     pub output_file: Option<&'a str>,
+    /// The standard input and output, where a person is at their other ends. To wait then takes no time.
+    pub live: Option<[&'a File; 2]>,
     /// Takes the whole of stderr.
     pub stderr: Option<&'a File>,
     /// Keeps the end of its dialogue with an interactor. That slows the dialogue down, so it is for
@@ -79,6 +81,7 @@ impl<'a> Invocation<'a> {
             keeps_folder: false,
             input_file: None,
             output_file: None,
+            live: None,
             stderr: None,
             record: false,
         }
@@ -126,7 +129,8 @@ impl<'a> Invocation<'a> {
             }
         };
         let mut output = spool().context("cannot make room for the output")?;
-        let usage = launcher.run(&self.job(&staged, stdin.as_fd(), output.as_fd()), cancel)?;
+        let [stdin, stdout] = self.live.unwrap_or([stdin, &output]).map(AsFd::as_fd);
+        let usage = launcher.run(&self.job(&staged, stdin, stdout), cancel)?;
 
         let scratch = launcher.scratch();
         ensure!(
@@ -181,6 +185,7 @@ impl<'a> Invocation<'a> {
             stdout: Some(stdout),
             stderr: self.stderr.map(AsFd::as_fd),
             files: &staged.passed,
+            may_wait: self.live.is_some(),
             warm_start: self.warm_start.filter(|_| self.stderr.is_none()),
             ..Job::new(&staged.command, &self.program.access, self.limits, stdin)
         }
@@ -209,7 +214,7 @@ impl Runner {
     }
 }
 
-fn copy_into(folder: &Path, top: &Path) -> io::Result<()> {
+pub fn copy_into(folder: &Path, top: &Path) -> io::Result<()> {
     for entry in tree(top) {
         let entry = entry?;
         let within = entry.path().strip_prefix(top.parent().unwrap_or(top));

@@ -27,6 +27,8 @@ pub struct Job<'a> {
     pub folder: Option<&'a Path>,
     pub access: &'a Arc<Access>,
     pub limits: Limits,
+    /// It has no wall limit.
+    pub may_wait: bool,
     /// How many processes and threads may exist at once.
     pub tasks: usize,
     pub stdin: BorrowedFd<'a>,
@@ -53,6 +55,7 @@ impl<'a> Job<'a> {
             folder: None,
             access,
             limits,
+            may_wait: false,
             tasks: TASKS,
             stdin,
             stdout: None,

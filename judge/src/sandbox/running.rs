@@ -46,6 +46,7 @@ pub struct Running<'a> {
     launcher: &'a mut Launcher,
     program: PathBuf,
     limits: Limits,
+    may_wait: bool,
     tasks: usize,
     folder: Option<PathBuf>,
     /// Standard output, if it is a file and so can grow too large.
@@ -87,6 +88,7 @@ impl Launcher {
             launcher: self,
             program: PathBuf::from(&job.command[0]),
             limits: job.limits,
+            may_wait: job.may_wait,
             tasks: job.tasks,
             folder: job.folder.map(Path::to_owned),
             output,
@@ -213,6 +215,8 @@ impl Running<'_> {
             Some(Breach::Tasks)
         } else if self.meter.hidden_for > HIDDEN_TICKS {
             Some(Breach::Hidden)
+        } else if self.may_wait {
+            None
         } else if self.watched.min(self.counted) > wall || self.watched > wall * STARVED_WALL_FACTOR
         {
             Some(Breach::Wall)

@@ -3,9 +3,11 @@
 pub mod add;
 mod audit;
 pub mod bundle;
+pub mod debugger;
 pub mod doctor;
 pub mod generate;
 pub mod harden;
+mod last_failures;
 pub mod listen;
 pub mod scaffold;
 pub mod session;

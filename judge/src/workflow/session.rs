@@ -1,16 +1,17 @@
 //! `run` and `verify`: targets go in, results come out.
 
-use std::{collections::BTreeSet, path::Path};
+use std::{collections::BTreeSet, mem, path::Path};
 
 use anyhow::{Result, bail};
 
 use super::{
     audit::{self, audit},
+    last_failures::LastFailures,
     shard,
     targets::{NamedSolution, Target},
 };
 use crate::{
-    build::BuildRequest,
+    build::{BuildChoices, BuildRequest},
     engine::{BatchOptions, Prepared, SolutionRequest, Worker},
     event::Event,
     model::{Finding, Label, Mode, Partition, ProblemResult, RESULTS_VERSION, Results, Severity},
@@ -25,17 +26,29 @@ pub struct Options {
     pub cases: Vec<String>,
     pub fail_fast: bool,
     pub all_cases: bool,
-    pub sanitize: bool,
-    pub language: Option<String>,
-    /// Cases to judge before the others. A failure among them ends the solution's run.
-    pub first: BTreeSet<String>,
+    pub build: BuildChoices,
+    pub failed: Failed,
     pub partition: Option<Partition>,
     /// The flags that a command needs to get the same verdicts again.
     pub rerun_flags: Vec<String>,
 }
 
+/// What is done with the cases that failed last time.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Failed {
+    #[default]
+    AsAnyOther,
+    /// A failure among them ends the solution's run.
+    First,
+    Only,
+}
+
 /// Picks one problem's cases. A pattern that is some case's exact name picks only that case.
-struct Selection<'a>(Vec<(&'a str, Option<Glob>)>);
+struct Selection<'a> {
+    patterns: Vec<(&'a str, Option<Glob>)>,
+    /// With none, the patterns alone decide.
+    among: BTreeSet<String>,
+}
 
 impl<'a> Selection<'a> {
     fn new(patterns: &'a [String], problem: &Problem) -> Self {
@@ -46,22 +59,24 @@ impl<'a> Selection<'a> {
                 .then(|| Glob::new(pattern).ok())
                 .flatten()
         };
-        Self(patterns.iter().map(|pattern| (pattern.as_str(), glob(pattern))).collect())
+        let patterns = patterns.iter().map(|pattern| (pattern.as_str(), glob(pattern))).collect();
+        Self { patterns, among: BTreeSet::new() }
     }
 
     fn picks(&self, name: &str) -> bool {
-        self.0.is_empty()
-            || self.0.iter().any(|(pattern, glob)| {
-                name == *pattern || glob.as_ref().is_some_and(|glob| glob.covers(name))
-            })
+        let matches = |(pattern, glob): &(&str, Option<Glob>)| {
+            name == *pattern || glob.as_ref().is_some_and(|glob| glob.covers(name))
+        };
+        (self.patterns.is_empty() || self.patterns.iter().any(matches))
+            && (self.among.is_empty() || self.among.contains(name))
     }
 }
 
 /// Emits every event but `Finished`, which is the caller's.
 pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) -> Result<Results> {
     drop_unpicked(&mut targets, &options.cases)?;
-    let Options { mode, cases, fail_fast, all_cases, sanitize, language, .. } = options;
-    let planned = || format!("{mode:?} {cases:?} {fail_fast} {all_cases} {sanitize} {language:?}");
+    let Options { mode, cases, fail_fast, all_cases, build, .. } = options;
+    let planned = || format!("{mode:?} {cases:?} {fail_fast} {all_cases} {build:?}");
     let shard =
         options.partition.map(|it| shard::describe(worker, &targets, planned(), it)).transpose()?;
     let partition = options.partition.unwrap_or(Partition::WHOLE);
@@ -78,12 +93,10 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
         .collect();
 
     let build = |solution: &NamedSolution, problem: &Problem| {
-        BuildRequest::for_solution(
-            &solution.source,
-            problem,
-            options.sanitize,
-            options.language.as_deref(),
-        )
+        BuildRequest::for_solution(&solution.source, problem, &options.build)
+    };
+    let last_failures = |problem: &Problem, solution: &Path| {
+        LastFailures::of(&worker.engine.cache, &problem.root, solution)
     };
     let loaded = targets
         .iter()
@@ -109,12 +122,29 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
             Err(error) => {
                 result.findings.push(Finding::new("load", Severity::Broken, format!("{error:#}")))
             }
-            Ok(problem) => {
-                let selection = Selection::new(&options.cases, &problem);
+            Ok(mut problem) => {
+                let mut selection = Selection::new(&options.cases, &problem);
+                let asked = solutions.iter().filter(|_| options.failed != Failed::AsAnyOther);
+                let mut failed: BTreeSet<_> =
+                    asked.flat_map(|it| last_failures(&problem, &it.source.path).names).collect();
+                failed.retain(|it| {
+                    selection.picks(it) && problem.case_names().any(|name| name == it)
+                });
+                if options.failed == Failed::Only {
+                    selection.among = mem::take(&mut failed);
+                    let note = || {
+                        Finding::new(
+                            "cases",
+                            Severity::Note,
+                            "none failed last time, so all are judged",
+                        )
+                    };
+                    problem.findings.extend(selection.among.is_empty().then(note));
+                }
                 let mut prepared = worker.prepare(problem, &|name| selection.picks(name))?;
-                prepared.cases.put_first(&options.first);
+                prepared.cases.put_first(&failed);
                 result.cases = prepared.cases.wanted();
-                result.narrowed = !options.cases.is_empty();
+                result.narrowed = !options.cases.is_empty() || !selection.among.is_empty();
                 result.lower_is_better = prepared.problem.lower_is_better;
                 if is_owned {
                     result.findings = findings(worker, &prepared, &solutions, options.mode)?;
@@ -157,6 +187,9 @@ pub fn judge(worker: Worker<'_>, mut targets: Vec<Target>, options: &Options) ->
     let requests: Vec<_> = requests.collect();
     worker.engine.emit(Event::Listed { solutions: requests.len() })?;
     let results = worker.judge_all(&requests, batch)?;
+    for (request, result) in requests.iter().zip(&results).filter(|_| options.mode == Mode::Run) {
+        last_failures(request.problem, &request.build.source.path).update(result)?;
+    }
     Ok(Results { version: RESULTS_VERSION, command: options.mode, shard, problems, results })
 }
 

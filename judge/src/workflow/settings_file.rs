@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 use toml::{Value, de::DeTable};
 
 use super::store::Undo;
-use crate::problem::{Folder, Maker, NATIVE_FILE, Problem, Recipe};
+use crate::problem::{Bounds, Folder, Maker, NATIVE_FILE, Problem, Recipe};
 
 pub struct SettingsFile {
     real_root: PathBuf,
@@ -28,7 +28,7 @@ impl SettingsFile {
     pub fn add_recipe(
         &mut self,
         problem: &Problem,
-        Recipe { name, maker, bounds }: &Recipe,
+        Recipe { name, maker, bounds, .. }: &Recipe,
     ) -> bool {
         let mut table = format!("[[generate]]\nname = {}\n", Value::from(name.as_str()));
         table += &match maker {
@@ -45,9 +45,8 @@ impl SettingsFile {
             }
             Maker::Empty => return false,
         };
-        let list = |it: &crate::problem::Bounds| {
-            Value::from(it.list.iter().map(ToString::to_string).collect::<Vec<_>>())
-        };
+        let list =
+            |it: &Bounds| Value::from(it.list.iter().map(ToString::to_string).collect::<Vec<_>>());
         table.extend(bounds.iter().map(|it| format!("where = {}\n", list(it))));
         let gap = match self.bytes.last() {
             None => "",

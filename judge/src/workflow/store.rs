@@ -35,6 +35,12 @@ impl Slot {
         let highest = || problem.case_names().filter_map(|name| name.parse::<u32>().ok()).max();
         let name =
             name.map_or_else(|| (u64::from(highest().unwrap_or(0)) + 1).to_string(), str::to_owned);
+        let name = match &problem.owner {
+            Some(owner) if !name.starts_with(&format!("{}_", owner.name)) => {
+                format!("{}_{name}", owner.name)
+            }
+            _ => name,
+        };
         let is_plain = |part: Component<'_>| matches!(part, Component::Normal(part) if !part.as_encoded_bytes().starts_with(b"."));
         ensure!(
             !name.is_empty()

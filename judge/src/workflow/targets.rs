@@ -10,24 +10,36 @@ use std::{
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::{
+    compare,
     language::Languages,
     locate,
-    model::{Bytes, Label},
+    model::{Bytes, Finding, Label, Severity},
     paths::{is_hidden, plain},
     problem::{self, Problem, Source},
 };
 
-/// Limits from the command line, which replace a problem's own.
+/// What the command line says in place of a problem.
 #[derive(Clone, Copy, Default)]
 pub struct Overrides {
     pub time: Option<Duration>,
     pub memory: Option<Bytes>,
+    pub compare: compare::Changes,
 }
 
 impl Overrides {
     pub fn apply(self, mut problem: Problem) -> Problem {
         problem.limits.time = self.time.unwrap_or(problem.limits.time);
         problem.limits.memory = self.memory.unwrap_or(problem.limits.memory);
+        for rules in
+            problem.cases.iter_mut().flat_map(|it| &mut it.compare).chain([&mut problem.compare])
+        {
+            *rules = self.compare.apply(*rules);
+        }
+        if self.compare != Default::default() && problem.judges().next().is_some() {
+            let message =
+                "the problem's own program decides, so the flags for comparing do nothing";
+            problem.findings.push(Finding::new("checker", Severity::Note, message));
+        }
         problem.derived_time_limit.take_if(|_| self.time.is_some());
         problem
     }
@@ -49,8 +61,25 @@ pub struct NamedSolution {
     pub label: Option<Label>,
 }
 
-pub fn load(root: &Path, overrides: Overrides) -> Result<Problem> {
-    Ok(overrides.apply(locate::load(root)?))
+/// With only the solution's own cases, if the folder has those of several.
+pub fn load(root: &Path, solution: Option<&Path>, overrides: Overrides) -> Result<Problem> {
+    let mut problem = locate::load(root)?;
+    if let Some(solution) = solution {
+        let beside = root.join(solution);
+        problem::keep_own_cases(&mut problem, if solution.exists() { solution } else { &beside })?;
+    }
+    Ok(overrides.apply(problem))
+}
+
+/// Solutions that have cases of their own are each on a problem of their own.
+fn apart((root, solutions): (PathBuf, Vec<PathBuf>)) -> Vec<(PathBuf, Vec<PathBuf>)> {
+    let has_own = |solution: &PathBuf| {
+        load(&root, Some(solution), Overrides::default()).is_ok_and(|it| it.owner.is_some())
+    };
+    match solutions.len() > 1 && solutions.iter().any(has_own) {
+        true => solutions.into_iter().map(|it| (root.clone(), vec![it])).collect(),
+        false => vec![(root, solutions)],
+    }
 }
 
 /// Each problem's folder with the solutions named for it, from `[PROBLEM] [SOLUTION]...`.
@@ -93,7 +122,8 @@ pub fn for_run(
     overrides: Overrides,
     languages: &Languages,
 ) -> Result<Vec<Target>> {
-    let mut targets = list(interpret(arguments)?, overrides, |problem, named| {
+    let groups = interpret(arguments)?.into_iter().flat_map(apart).collect();
+    let mut targets = list(groups, overrides, |problem, named| {
         if named.is_empty() {
             return Ok(vec![default_solution(problem, languages)?]);
         }
@@ -147,9 +177,9 @@ pub fn for_verify(paths: &[PathBuf], overrides: Overrides) -> Result<Vec<Target>
     roots.retain(|root| seen.insert(root.canonicalize().unwrap_or(root.clone())));
 
     Ok(list(
-        roots.into_iter().map(|root| (plain(&root).to_owned(), ())).collect(),
+        roots.into_iter().map(|root| (plain(&root).to_owned(), Vec::new())).collect(),
         overrides,
-        |problem, ()| {
+        |problem, _| {
             let is_submitted = |source: &&Source| {
                 problem.submissions.iter().any(|it| it.source.path == source.path)
             };
@@ -168,10 +198,10 @@ pub fn for_verify(paths: &[PathBuf], overrides: Overrides) -> Result<Vec<Target>
     ))
 }
 
-fn list<T>(
-    roots: Vec<(PathBuf, T)>,
+fn list(
+    roots: Vec<(PathBuf, Vec<PathBuf>)>,
     overrides: Overrides,
-    choose: impl Fn(&Problem, T) -> Result<Vec<NamedSolution>>,
+    choose: impl Fn(&Problem, Vec<PathBuf>) -> Result<Vec<NamedSolution>>,
 ) -> Vec<Target> {
     let folder_name = |root: &Path| {
         let real = root.canonicalize().unwrap_or(root.to_owned());
@@ -180,12 +210,14 @@ fn list<T>(
     let mut uses: HashMap<String, usize> = HashMap::new();
     roots.iter().for_each(|(root, _)| *uses.entry(folder_name(root)).or_default() += 1);
 
-    let target = |(root, named): (PathBuf, T)| {
-        let name = Some(folder_name(&root))
+    let target = |(root, named): (PathBuf, Vec<PathBuf>)| {
+        let mut name = Some(folder_name(&root))
             .filter(|name| uses[name] == 1)
             .unwrap_or_else(|| root.display().to_string());
         let mut solutions = Vec::new();
-        let problem = load(&root, overrides).and_then(|problem| {
+        let only = named.first().filter(|_| named.len() == 1).cloned();
+        let problem = load(&root, only.as_deref(), overrides).and_then(|problem| {
+            name = problem.owner.as_ref().map_or(name.clone(), |it| it.name.clone());
             let way_out = if problem.is_package() { "" } else { "; add one with `judge add`" };
             ensure!(
                 problem.case_names().next().is_some(),

@@ -10,6 +10,7 @@ mod bundled;
 mod cache;
 mod checkers;
 mod commands;
+mod desk;
 mod explain;
 mod export;
 mod files;
@@ -19,6 +20,7 @@ mod guess;
 mod harden;
 mod interactive;
 mod languages;
+mod layouts;
 mod limits;
 mod listen;
 #[cfg(target_os = "linux")]

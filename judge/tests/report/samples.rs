@@ -67,6 +67,7 @@ pub fn solution(problem: &str, name: &str, cases: Vec<CaseResult>) -> SolutionRe
         surprising_case: None,
         message: String::new(),
         skipped: false,
+        debug: false,
         file: format!("problems/{problem}/{name}"),
         rerun: ["judge", "run", problem, name].map(String::from).to_vec(),
         time_limit_ms: 1000.0,

@@ -67,6 +67,7 @@ impl HeaderRequest {
             }
             fs::write(&pragmas, own_pragmas(&fs::read(&pragmas).unwrap_or_default(), folder))?;
             compile(&["-MD", "-MF", "header.d"], &self.opening.with_added_extension("gch"))
+                .map(drop)
         };
         let filled = cache.entry(self.key)?.fill(|folder| match make(folder) {
             Err(error) if error.is::<CompileError>() => Ok((false, Vec::new())),

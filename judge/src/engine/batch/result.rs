@@ -113,6 +113,7 @@ fn blank(request: &SolutionRequest<'_>, limits: Limits) -> SolutionResult {
         surprising_case: None,
         message: String::new(),
         skipped: false,
+        debug: request.build.debug,
         file: request.build.source.path.display().to_string(),
         rerun: request.rerun.clone(),
         time_limit_ms: limits.time.as_micros() as f64 / 1000.0,

@@ -158,7 +158,8 @@ pub fn flags(words: &[String]) -> Result<Value> {
 }
 
 /// Every key is stated, since a group would inherit the others.
-fn legacy_scoring(Group { members, combine, max, grader, .. }: &Group, scoring: &Scoring) -> Keys {
+fn legacy_scoring(group: &Group, scoring: &Scoring) -> Keys {
+    let Group { members, combine, max, grader, custom_grader_args, .. } = group;
     let mut flags = vec![
         match combine {
             Combine::Sum => "sum",
@@ -178,7 +179,11 @@ fn legacy_scoring(Group { members, combine, max, grader, .. }: &Group, scoring: 
     let least = grader.least_points.unwrap_or(usual_least);
     keys([
         ("on_reject", if grader.stop_at_failure { "break" } else { "continue" }.into()),
-        ("grader_flags", flags.join(" ").into()),
+        ("grading", if custom_grader_args.is_some() { "custom" } else { "default" }.into()),
+        (
+            "grader_flags",
+            custom_grader_args.as_ref().map_or(flags.join(" "), |it| it.join(" ")).into(),
+        ),
         ("accept_score", members.iter().find_map(worth).map(number).into()),
         ("reject_score", number(grader.failed_case_points)),
         ("range", format!("{least} {}", max.unwrap_or(f64::INFINITY)).into()),

@@ -59,6 +59,9 @@ pub fn write(
     package.write_input_validators()?;
     let mut notes = package.notes();
     package.write_output_validator()?;
+    if let Some(grader) = &problem.custom_grader {
+        package.write_program(&package.program(grader)?, "graders")?;
+    }
     let titles = package.write_statement(&mut notes)?;
     let data = package.write_data(&package.groups()?)?;
     package.write_settings(&titles, &data)?;

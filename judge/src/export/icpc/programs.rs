@@ -10,9 +10,9 @@ use bstr::ByteSlice;
 
 use super::{Package, read};
 use crate::{
-    build::{BuildRequest, Snapshot, gather, is_scripted},
+    build::{BuildRequest, Snapshot, gather, included, is_scripted},
     engine::BuildError,
-    export::{included, names::portable},
+    export::names::portable,
     language::{JavaClasses, Unavailable},
     problem::Source,
 };

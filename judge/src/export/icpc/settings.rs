@@ -13,7 +13,7 @@ use super::{
 use crate::{
     cache::Key,
     model::Bytes,
-    problem::{DOMJUDGE_FILE, ICPC_FILE},
+    problem::{DOMJUDGE_FILE, ICPC_FILE, Passes},
 };
 
 /// What a judge gives a validator, unless the package asks for more.
@@ -29,8 +29,13 @@ impl Package<'_> {
     ) -> Result<()> {
         let problem = self.problem;
         let title = titles.get("en").or(titles.values().next()).unwrap_or(&problem.name);
-        let kind = if problem.scoring.is_some() { "scoring" } else { "pass-fail" };
+        let kind = if problem.scoring.as_ref().is_some_and(|it| it.has_points) {
+            "scoring"
+        } else {
+            "pass-fail"
+        };
         let interactive = problem.interactor.as_ref().map(|_| "interactive");
+        let passes = (problem.passes != Passes::One).then_some("multi-pass");
         let mut settings =
             keys([("uuid", self.uuid(title)?.into()), ("limits", self.limits().into())]);
         settings.extend(if self.legacy {
@@ -55,7 +60,7 @@ impl Package<'_> {
             keys([
                 ("problem_format_version", "2025-09".into()),
                 ("name", json!(titles)),
-                ("type", [kind].into_iter().chain(interactive).collect()),
+                ("type", [kind].into_iter().chain(interactive).chain(passes).collect()),
             ])
         });
         settings.extend(self.kept_keys());
@@ -92,6 +97,14 @@ impl Package<'_> {
             ]),
         };
         written.extend(keys([
+            (
+                "validation_passes",
+                if let Passes::AsAsked { most } = self.problem.passes {
+                    most.into()
+                } else {
+                    Value::Null
+                },
+            ),
             ("memory", mib(limits.memory)),
             ("output", mib(limits.output)),
             (

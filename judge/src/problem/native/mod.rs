@@ -52,7 +52,6 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
             Profile::Icpc => "icpc".to_owned(),
         }),
         raw_data: settings.binary,
-        cases: pairs::load(folder)?,
         lock_file: Some(folder.find(LOCK_FILE)?.unwrap_or_else(|| folder.root.join(LOCK_FILE))),
         compare: native.compare()?,
         checkers: Vec::from_iter(native.helper(&settings.checker, true)?),
@@ -64,6 +63,7 @@ pub fn load(folder: &Folder, binaries: &[(String, PathBuf)]) -> Result<Problem> 
         output_file: file_name(&settings.output_file)?,
         ..folder.blank_problem()
     };
+    pairs::load(folder, &mut problem)?;
     native.add_recipes(&mut problem)?;
     native.add_subtasks(&mut problem)?;
     native.add_objective(&mut problem)?;

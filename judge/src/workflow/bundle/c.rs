@@ -9,7 +9,7 @@ use anyhow::Result;
 use regex_lite::Regex;
 
 use super::{Output, code};
-use crate::{build::Snapshot, export::included};
+use crate::build::{Snapshot, included};
 
 static GUARD: LazyLock<Regex> = LazyLock::new(|| {
     code::regex(r"^\s*#\s*(?:ifndef|if\s*!\s*defined)[\s(]+(\w+)[\s)]*#\s*define\s+(\w+)")

@@ -91,10 +91,10 @@ fn harden_one(
         bail!("{cause}");
     }
     result.cases = cases.list.len();
+    let (spec, is_unchecked) = (spec_of(worker, problem)?, !worker.can_validate(problem)?);
     let mut stored = Stored::judge(worker, problem, cases, solutions)?;
     result.findings.append(&mut stored.notes);
     let solution = stored.accepted[0].solution.clone();
-    let (spec, is_unchecked) = (spec_of(worker, problem)?, !worker.can_validate(problem)?);
 
     let mut suspects = mutants::build(worker, &solution, &passes(result.cases))?;
     let mutants = suspects.len();
@@ -211,7 +211,7 @@ fn account(
             &format!("; {} prove nothing, since an accepted program failed there", search.doubted);
     }
     if let (invalid, Some(cause)) = &search.invalid {
-        inputs += &format!("; {invalid} more were not valid, such as: {cause}");
+        inputs += &format!("; {invalid} more were not valid, such as: {cause:.160}");
     }
     // A search that tried nothing says nothing of the cases.
     let severity =

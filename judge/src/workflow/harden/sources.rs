@@ -64,8 +64,8 @@ impl<'a> Sources<'a> {
         let made = |bytes, recipe| Made { bytes, answer: None, recipe, rests_on_guess: false };
         if let Draw::Generated(round) = draw {
             let (generators, seed) = (&self.problem.generators, self.seed.wrapping_add(*round));
-            let source = generators[(round % generators.len() as u64) as usize].clone();
-            let maker = Maker::Program { source, args: vec![seed.to_string()] };
+            let source = &generators[(round % generators.len() as u64) as usize];
+            let maker = Maker::seeded(source, &self.problem.generator_args, seed);
             let bytes = worker.make_input(self.problem, &maker, &format!("with seed {seed}"))?;
             return Ok(Some(made(bytes, Some(Recipe::new("", maker)))));
         }

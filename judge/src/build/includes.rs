@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::build::{Snapshot, normalised};
+use super::{Snapshot, normalised};
 
 /// For a line of the file at `place`: the included file's place, and the rest of the line.
 pub fn included<'s, 'l>(
