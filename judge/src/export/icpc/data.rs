@@ -151,7 +151,7 @@ pub fn flags(words: &[String]) -> Result<Value> {
     for word in words {
         ensure!(
             word.split_whitespace().eq([word.as_str()]),
-            "the legacy format cannot pass the argument {word:?}; use --format icpc"
+            "the legacy format cannot pass the argument {word:?}; remove its spaces, or use --format icpc"
         );
     }
     Ok(words.join(" ").into())
