@@ -16,7 +16,14 @@ use encoding_rs::EUC_KR;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
-use crate::{atomic_file::Staging, cancel::Cancel, locate, model::Bytes, problem, text::visible};
+use crate::{
+    atomic_file::Staging,
+    cancel::Cancel,
+    locate,
+    model::Bytes,
+    problem::{self, Format},
+    text::visible,
+};
 
 const MAX_DEPTH: usize = 40;
 const MAX_LINK_LENGTH: u64 = 4096;
@@ -169,9 +176,10 @@ fn folder_name(zip: &Path) -> PathBuf {
     PathBuf::from(if name.is_empty() { "imported" } else { name })
 }
 
-/// Outside a problem, a cargo package counts as the user's own, and cargo would download for it.
+/// Outside a problem, or beside loose cases, a cargo package counts as the user's own, and cargo would download for it.
 fn refuse_cargo_packages(root: &Path, problems: &[PathBuf]) -> Result<()> {
-    let problems: HashSet<&Path> = problems.iter().map(PathBuf::as_path).collect();
+    let is_plain = |it: &&Path| Format::declared(it).is_some() || !it.join("Cargo.toml").exists();
+    let problems: HashSet<&Path> = problems.iter().map(PathBuf::as_path).filter(is_plain).collect();
     for entry in WalkDir::new(root).into_iter().filter_entry(|it| !problems.contains(it.path())) {
         let path = entry?.into_path();
         ensure!(

@@ -184,6 +184,12 @@ pub(super) fn snapshot(binary: &CargoBinary, source: &Source) -> Result<Snapshot
             unread.extend(workspaces.insert(workspace.to_owned()).then(|| workspace.to_owned()));
         }
     }
+    // A library in a subfolder becomes a member, since cargo takes no workspace within another.
+    let roots = workspaces.clone();
+    workspaces.retain(|it| {
+        let is_stated = manifest(it).is_ok_and(|table| table.contains_key("workspace"));
+        is_stated || !it.ancestors().skip(1).any(|above| roots.contains(above))
+    });
 
     let mut snapshot = Snapshot::default();
     let is_source = |path: &Path| {

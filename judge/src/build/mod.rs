@@ -59,6 +59,7 @@ pub struct Builder {
     toolchains: Toolchains,
     /// Held while an opening is counted, so that two builds at once count twice.
     counting: Mutex<()>,
+    making_header: Mutex<()>,
 }
 
 /// What to build, and how.
@@ -142,6 +143,7 @@ impl Builder {
             include: config.include.clone(),
             by_profile: Mutex::default(),
             counting: Mutex::default(),
+            making_header: Mutex::default(),
             cache,
             confined,
         })

@@ -73,7 +73,7 @@ impl Mutation {
             let with = named.fold(with.as_bytes().to_vec(), |text, (name, group)| {
                 text.replace(format!("{{{name}}}"), &source[group.range()])
             });
-            Edit { range: replaced(found), with }
+            Edit { range: replaced(found), with: worked_out(&with).unwrap_or(with) }
         };
         let groups = matches.chunks(if self.everywhere { matches.len().max(1) } else { 1 });
         let edits = |group: &[Captures<'_>], with| group.iter().map(|it| edit(it, with)).collect();
@@ -92,6 +92,20 @@ impl Search {
             code.replace_range(range, &blank);
         }
     }
+}
+
+/// `3` for `(2 + 1)`, as a person would have written it.
+fn worked_out(text: &[u8]) -> Option<Vec<u8>> {
+    let words: Vec<_> = text.to_str().ok()?.trim_matches(['(', ')']).split(' ').collect();
+    let [left, sign, right] = words[..] else { return None };
+    let (left, right) = (left.parse::<u64>().ok()?, right.parse().ok()?);
+    let value = match sign {
+        "+" => left.checked_add(right),
+        "-" => left.checked_sub(right),
+        "/" | "//" => left.checked_div(right),
+        _ => None,
+    };
+    Some(value?.to_string().into_bytes())
 }
 
 /// The group named `it`, or else the whole match.

@@ -49,7 +49,11 @@ fn litter_is_not_a_case() {
 #[test]
 fn cases_that_do_not_pair_up_are_named() {
     Package::of("1.in tests/2.out").is_refused(&["tests/2.out", "without an input"]);
-    Package::of("1.in 1.out 1.ans").is_refused(&["1.ans and ", "1.out", "both the answer"]);
+    Package::of("1.in 1.expected 1.ans").is_refused(&[
+        "1.ans and ",
+        "1.expected",
+        "both the answer",
+    ]);
     Package::of("1.in tests/1.in").is_refused(&["tests/1.in", "both the input"]);
     Package::of("1.in I.1").is_refused(&["I.1", "both the input"]);
 }

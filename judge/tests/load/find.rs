@@ -118,17 +118,28 @@ fn cargo_builds_the_binaries_of_the_users_package() {
 }
 
 #[test]
-fn cargo_gets_nothing_that_came_with_a_problem() {
+fn cargo_downloads_nothing_for_what_may_have_come_with_a_problem() {
     let package = Package::of("1.in src/main.rs solutions/src/bin/p.rs ../other/1.in")
         .with("Cargo.toml", MANIFEST)
         .with("solutions/Cargo.toml", MANIFEST);
     standing_in(&package.root, || {
         assert_eq!(package.load().reference, None);
         for problem in [".", "../other"] {
-            assert_eq!(solution("src/main.rs", problem).unwrap().cargo, None);
             assert_eq!(solution("p", problem).unwrap().cargo, None);
         }
     });
+    let downloads_only_from_src = |package: &Package, within: &str| {
+        let (source, root) = (package.root.join("src/main.rs"), package.root.to_str().unwrap());
+        standing_in(&package.root.join(within), || {
+            assert_eq!(
+                solution(source.to_str().unwrap(), root).unwrap().cargo.unwrap().may_download,
+                within == "src"
+            );
+        })
+    };
+    downloads_only_from_src(&package, "src");
+    downloads_only_from_src(&package, "..");
+    downloads_only_from_src(&package.with("problem.toml", ""), ".");
 }
 
 #[test]

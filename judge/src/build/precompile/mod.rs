@@ -116,16 +116,21 @@ impl Compiler<'_> {
         };
         let (candidate, cache) = (&missing[at].0, &self.builder.cache);
         let entry = cache.entry(candidate.key)?;
-        if entry.is_locked() || entry.filled::<bool>().is_some() {
+        if entry.filled::<bool>().is_some() {
             return Ok(ready);
         }
         let making = self.header_request(candidate, entry.folder());
-        if is_now.is_some() {
+        // One worker makes it, or leaves its core to the one in the background, which would else never get one.
+        if is_now.is_some()
+            && let Ok(_only_one) = self.builder.making_header.try_lock()
+        {
             making.fill(cache, context.launcher.get()?, context.cancel)?;
             return self.ready(candidate, layout);
         }
         // A failure only means that builds stay as slow as they were.
-        let _ = making.fill_in_background();
+        if is_now.is_none() && !entry.is_locked() {
+            let _ = making.fill_in_background();
+        }
         Ok(ready)
     }
 

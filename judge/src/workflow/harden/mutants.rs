@@ -22,7 +22,7 @@ use crate::{
 const MOST_MUTANTS: usize = 160;
 /// Built together, so many are enough for their opening lines to be precompiled at once.
 const FIRST_BUILT: usize = 8;
-/// An edit of more characters is not quoted; its line is shown anyway.
+/// Longer code is cut; its line is shown anyway.
 const LONGEST_QUOTED: usize = 40;
 
 /// None for a folder, or for a language that has no rules.
@@ -100,9 +100,12 @@ fn changes(source: &[u8], edits: &[Edit]) -> Vec<Change> {
 
 /// "line 12, `long long` → `int`".
 fn describe(source: &[u8], Edit { range, with }: &Edit, changes: &[Change]) -> String {
-    let (before, after) = (visible(source[range.clone()].trim()), visible(with.trim()));
+    let [before, after] = [&source[range.clone()], with].map(|code| {
+        let code = visible(code.trim());
+        let more = if code.chars().count() > LONGEST_QUOTED { "…" } else { "" };
+        format!("{code:.LONGEST_QUOTED$}{more}")
+    });
     let edit = match after.as_str() {
-        _ if before.len().max(after.len()) > LONGEST_QUOTED => "changed".to_owned(),
         "" | "{}" | "pass" => format!("without `{before}`"),
         _ => format!("`{before}` → `{after}`"),
     };
