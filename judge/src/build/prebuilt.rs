@@ -26,9 +26,6 @@ use crate::{
     sandbox::SYSTEM_PATH,
 };
 
-/// ELF, Mach-O, a Mach-O for several processors, and a script.
-const EXECUTABLE_STARTS: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE", b"#!"];
-
 /// Extensions of languages that have no row in the built-in table. Such a file may be a fine program.
 const OTHER_LANGUAGES: [&str; 28] = [
     "adb", "cl", "cob", "cr", "d", "dart", "erl", "ex", "f90", "fs", "hs", "jl", "lisp", "lua",
@@ -125,7 +122,7 @@ impl Builder {
 /// The error for a file or folder none of whose `files` is in a known language.
 pub(super) fn unknown_language(path: &Path, files: &[PathBuf]) -> anyhow::Error {
     let message = format!(
-        "{} is neither a source in a known language nor an executable; the config file can add a language",
+        "{} is neither a source in a known language nor an executable for this machine; the config file can add a language",
         path.display()
     );
     let mut extensions = files.iter().filter_map(|it| it.extension()?.to_str());
@@ -135,11 +132,27 @@ pub(super) fn unknown_language(path: &Path, files: &[PathBuf]) -> anyhow::Error 
     }
 }
 
+/// By the first bytes of a file. Starting any other would fail the whole run, not just one solution.
+fn is_for_this_machine(start: &[u8]) -> bool {
+    if cfg!(target_os = "macos") {
+        // Mach-O, for one processor or for several.
+        return [b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"].iter().any(|it| start.starts_with(*it));
+    }
+    let processor = match env::consts::ARCH {
+        "x86_64" => Some(62),
+        "aarch64" => Some(183),
+        _ => None,
+    };
+    // ELF gives its type, of which 2 and 3 can be started, and then its processor.
+    start.starts_with(b"\x7FELF")
+        && matches!(start.get(16..20), Some(&[2 | 3, 0, it, 0]) if processor.is_none_or(|own| it == own))
+}
+
 fn check_executable(path: &Path) -> Result<()> {
     let mut start = Vec::new();
     (File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)))
         .with_context(|| format!("cannot read {}", path.display()))?;
-    if !EXECUTABLE_STARTS.iter().any(|magic| start.starts_with(magic)) {
+    if !start.starts_with(b"#!") && !is_for_this_machine(&start) {
         return Err(unknown_language(path, &[path.to_owned()]));
     }
     let start = String::from_utf8_lossy(&start);

@@ -252,7 +252,9 @@ pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Name
         return Ok(unlabelled(problem, reference));
     }
 
-    let helpers: Vec<_> = problem.helpers().map(|source| source.path.file_name()).collect();
+    let grader = problem.grader.iter().flat_map(|it| &it.files);
+    let helpers = problem.helpers().map(|source| &source.path).chain(grader);
+    let helpers: Vec<_> = helpers.map(|path| path.file_name()).collect();
     let files = problem
         .root
         .read_dir()?

@@ -171,7 +171,11 @@ fn an_executable_and_a_folder_of_sources() {
     Output::of(world.settle(Command::new("cc")).args(["a.c", "-o", "ready"])).exits(0);
     world.expect("p ready", Ac);
     world.write("script", "#!/bin/sh\r\necho 3\r\n").expect("p script", Ac);
-    world.write("notes.txt", "hello").judge("run p notes.txt").exits(2).says("known language");
+    world
+        .write("notes.txt", "hello")
+        .judge("run p notes.txt")
+        .exits(1)
+        .says("neither a source in a known language");
 }
 
 #[test]

@@ -175,7 +175,7 @@ fn submissions_yaml_replaces_and_adds_rules() {
     let rules = "
 time_limit_exceeded:
   permitted: [AC, WA, TLE]
-time_limit_exceeded/{s,t}.py:
+time_limit_exceeded/{t, s}.py:
   authors: {name: x}
   use_for_time_limit: false
   secret/*-easy: {permitted: [AC], message: fine}

@@ -35,7 +35,7 @@ impl Package<'_> {
         let stated: BTreeMap<String, Option<Keys>> = yaml::read(self.folder, RULES_FILE)?;
         let mut patterns = Vec::new();
         for (pattern, keys) in &stated {
-            let glob = Glob::new(pattern).with_context(in_file)?;
+            let glob = Glob::new(&without_spaces(pattern)).with_context(in_file)?;
             patterns.extend(keys.as_ref().map(|keys| (pattern, glob, keys)));
         }
         let legacy =
@@ -132,8 +132,9 @@ fn apply(
             ("score", score) => label.score = Some(score_range(score)?),
             ("authors", _) => {}
             (cases, Value::Object(keys)) => {
-                Glob::new(cases)?;
-                let mut rule = new_rule(keys, Some(cases))?;
+                let cases = without_spaces(cases);
+                Glob::new(&cases)?;
+                let mut rule = new_rule(keys, Some(&cases))?;
                 rule.ignored_for_time_limit = keys.get("use_for_time_limit") == Some(&false.into());
                 let score = keys.get("score").map(score_range).transpose()?;
                 // The score of `secret` is the total.
@@ -153,6 +154,11 @@ fn apply(
         }
     }
     Ok(())
+}
+
+/// People write `{a, b}`, and BAPCtools reads it as `{a,b}`.
+fn without_spaces(pattern: &str) -> String {
+    if pattern.contains('{') { pattern.replace(' ', "") } else { pattern.to_owned() }
 }
 
 /// An entry point is a file, or a class whose file is named after it.

@@ -119,10 +119,11 @@ fn a_file_that_is_no_program_fails_and_scores_nothing() {
     let world = World::adding();
     world.write("p/problem.toml", "subtask = [{ name = 'all', points = 10, cases = '*' }]");
     world.write("essay.pdf", "%PDF-1.7").write("folder/notes.txt", "soon").write("empty", "");
-    let (results, output) = world.c("a.c", ADD).results("run p a.c essay.pdf folder empty");
+    world.write("a.o", b"\x7FELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x01\0\x3E\0");
+    let (results, output) = world.c("a.c", ADD).results("run p a.c essay.pdf folder empty a.o");
     output.exits(1);
     let outcomes: Vec<_> = results.results.iter().map(|it| (it.verdict, it.score)).collect();
     assert_eq!(outcomes[0], (Ac, Some(10.0)));
-    assert_eq!(outcomes[1..], [(Ce, Some(0.0)); 3]);
+    assert_eq!(outcomes[1..], [(Ce, Some(0.0)); 4]);
     world.write("a.hs", "main = print 3").judge("run p a.hs").exits(2).says("add a language");
 }

@@ -16,7 +16,7 @@ fn a_folder_can_be_stressed() {
     let world = folder("");
     world.c("boj/2/generator.c", r#"printf("%d 1\n", atoi(argv[1]) % 12);"#);
     world.c("mine.c", &ADD.replace("a + b", "(a + b) % 12")).expect("boj/2 mine.c", Ac);
-    world.judge("stress boj/2 mine.c --runs 20").exits(1).says("11 1");
+    world.judge("stress boj/2 mine.c --runs 20 --seed 0").exits(1).says("11 1");
 }
 
 #[test]
