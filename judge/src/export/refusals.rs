@@ -32,6 +32,10 @@ pub fn refusals(problem: &Problem, target: Target) -> Vec<String> {
     for (applies, what) in [
         (is_chained, "Polygon's passes"),
         (has_grader, "a grader that is built with each solution"),
+        (
+            problem.cases.iter().any(|it| !it.own_validator_args.is_empty()),
+            "other arguments for each validator",
+        ),
         (problem.is_only_scored, "an `objective`"),
         (
             problem.passes != Passes::One && target != Target::Icpc,

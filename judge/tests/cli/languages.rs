@@ -294,7 +294,7 @@ fn the_language_flag_wins_over_the_extension() {
 }
 
 #[test]
-fn a_package_that_is_the_problem_gets_no_cargo_and_is_told_so() {
+fn a_package_builds_beside_cases_but_not_from_inside_a_problem() {
     let world = World::new();
     world.write(
         "Cargo.toml",
@@ -303,6 +303,15 @@ fn a_package_that_is_the_problem_gets_no_cargo_and_is_told_so() {
     world
         .write("src/main.rs", "fn main() { natord::compare(\"\", \"\"); println!(\"3\"); }")
         .case(".", "a/1", "", "3\n");
-    world.judge("run src/main.rs").exits(1).says("built by rustc alone");
-    world.expect("tests/a src/main.rs", Ac);
+    world.expect("src/main.rs", Ac);
+    let manifest = world.read("Cargo.toml");
+    world
+        .write("inner/Cargo.toml", &manifest)
+        .write("inner/src/main.rs", world.read("src/main.rs"));
+    world.judge("run . inner/src/main.rs").exits(1).says("built by rustc alone");
+
+    world
+        .write("Cargo.toml", manifest.replace("natord", "no-such-crate"))
+        .write("problem.toml", "");
+    world.judge("run src/main.rs").exits(2).says("if you trust it, run `cargo fetch` there");
 }

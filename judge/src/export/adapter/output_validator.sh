@@ -1,19 +1,23 @@
 #!/bin/sh
 # An ICPC output validator that asks a testlib interactor, a testlib, BOJ or CMS checker, or both.
 #
-#   run INPUT ANSWER FEEDBACK/ [partial] [worth=POINTS] [full=POINTS]
+#   run INPUT ANSWER FEEDBACK/ [partial] [worth=POINTS] [full=POINTS] [most=POINTS] [-- CHECKER'S ARGUMENTS]
 #
 # partial  accept an output that earns a part of the marks
 # worth    write score.txt, with these points for full marks, as the legacy format wants
-# full     the testlib points that are full marks; 1 if not given
+# full     the testlib points that are full marks
+# most     without `full`, up to 1 is a share of the marks, and more is held against this
 set -u
 
 here=$(dirname "$0") input=$1 answer=$2 feedback=$3
 output=$feedback/adapter-output printed=$feedback/adapter-printed said=$feedback/judgemessage.txt
-partial='' worth='' full=1
+partial='' worth='' full='' most=0
 shift 3
 for argument; do
+    shift
     case $argument in
+    --) break ;;
+    most=*) most=${argument#*=} ;;
     partial) partial=yes ;;
     worth=*) worth=${argument#*=} ;;
     full=*) full=${argument#*=} ;;
@@ -25,7 +29,7 @@ trap '' PIPE
 
 # decide PROTOCOL STATUS sets `verdict` to AC or WA, and `share` of the marks, or ends with a judge error.
 decide() {
-    decision=$(LC_ALL=C awk -v protocol="$1" -v status="$2" -v full="$full" '
+    decision=$(LC_ALL=C awk -v protocol="$1" -v status="$2" -v full="$full" -v most="$most" '
         function give(part) { printf "%s %.12g", (part >= 1 - 1e-9 ? "AC" : "WA"), (part < 1 ? part : 1) }
         function is_number(text) { return text ~ /^\+?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?$/ }
         /^Traceback \(most recent call last\)/ { crashed = 1 }
@@ -42,7 +46,8 @@ decide() {
                 if (status <= 128 || status == 134 || status > 192) give(status == 0)
             } else if (is_percent) print "WA " (status < 100 ? status / 100 : 1)
             else if (status == 7) {
-                if (is_number(points) && points + 0 <= full + 1e-6) give(points / full)
+                if (full == "") full = points + 0 <= 1 ? 1 : most
+                if (is_number(points)) give(full + 0 > 0 ? points / full : 1)
             } else if (status ~ /^[01248]$/) give(status == 0)
         }' "$said" "$printed")
     if [ -z "$decision" ]; then
@@ -64,8 +69,8 @@ fi
 if [ "$verdict" = AC ] && [ -d "$here/checker" ]; then
     read -r protocol <"$here/checker.protocol"
     case $protocol in
-    testlib) set -- "$input" "$output" "$answer" ;;
-    *) set -- "$input" "$answer" "$output" ;;
+    testlib) set -- "$input" "$output" "$answer" "$@" ;;
+    *) set -- "$input" "$answer" "$output" "$@" ;;
     esac
     "$here/checker/run" "$@" </dev/null >"$printed" 2>"$said"
     decide "$protocol" $?

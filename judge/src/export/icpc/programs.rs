@@ -76,6 +76,13 @@ impl Package<'_> {
         // The package has its own include/.
         let alone = Source { overlay: None, ..source.clone() };
         let snapshot = gather(&alone, language, &builder.include)?;
+        // Its data files are opened by name, so nothing may be renamed.
+        if snapshot.files.keys().any(|it| !language.is_source_or_header(it))
+            && source.path.is_dir()
+            && source.brings_files
+        {
+            return self.verbatim(source);
+        }
         let key = if language.key == "pypy" { "python" } else { &language.key };
         let files = match key {
             "c" | "cpp" => in_one_folder(&snapshot, key),

@@ -176,6 +176,8 @@ fn rule_for_cases(rule: &Rule, data: &Data) -> Option<(String, Value)> {
         ("permitted", list(codes(&rule.permitted))),
         ("required", list(codes(&rule.required))),
         ("message", rule.message.clone().into()),
+        ("score", rule.score.map(score).into()),
+        ("use_for_time_limit", rule.ignored_for_time_limit.then_some(false).into()),
     ]);
     let pattern =
         if paths.len() == 1 { paths.concat() } else { format!("{{{}}}", paths.join(",")) };

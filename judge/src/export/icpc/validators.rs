@@ -163,8 +163,14 @@ impl Package<'_> {
                 place.is_some_and(|(group, _)| takes_shares(group)).then(|| "partial".to_owned()),
                 worth.map(|it| format!("worth={it}")),
                 case.full_points.map(|it| format!("full={it}")),
+                case.worth
+                    .filter(|_| {
+                        case.full_points.is_none() && place.is_some_and(|it| takes_shares(it.0))
+                    })
+                    .map(|it| format!("most={it}")),
+                (!case.checker_args.is_empty()).then(|| "--".to_owned()),
             ];
-            return arguments.into_iter().flatten().collect();
+            return arguments.into_iter().flatten().chain(case.checker_args.clone()).collect();
         }
         if self.problem.judges().next().is_some() {
             return case.checker_args.clone();

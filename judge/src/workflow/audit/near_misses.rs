@@ -26,6 +26,8 @@ const JUNK: &[u8] = b"junk ?! \x01\xFF -987654321987654321987654321 end\n";
 const READABLE_JUNK: &str = "junk ?! -987654321987654321987654321 end\n";
 const HUGE: &[u8] = b"987654321987654321987654321";
 const SLOW_CHECKER: Duration = Duration::from_secs(3);
+/// A checker's mistakes show on quick cases as well.
+const LONGEST_PROBED: Duration = Duration::from_secs(1);
 const NUMBERS_PROBED: usize = 8;
 const DIALOGUES_PROBED: usize = 4;
 
@@ -93,7 +95,7 @@ pub fn checker(worker: Worker<'_>, problem: &Problem, set: &CaseSet) -> Result<V
                     format!("has an answer that the checker does not accept: {decision}"),
                 )));
             }
-            for (what, output) in wrong_outputs(&answer) {
+            for (what, output) in wrong_outputs(&answer).filter(|_| time < LONGEST_PROBED) {
                 let decision = worker.check(&judge, case, &sealed(&output)?)?;
                 let flaw = match decision.verdict {
                     Verdict::Ac => format!("has {what} accepted by the checker"),

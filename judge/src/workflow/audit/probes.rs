@@ -43,7 +43,7 @@ fn flaw(
     if !problem.has_answers() {
         return Ok(Some((
             Severity::Skipped,
-            "cannot be checked, since the problem is interactive".to_owned(),
+            "cannot be checked, since the problem has no answers".to_owned(),
         )));
     }
     let judge = worker.case_judge(problem)?;
