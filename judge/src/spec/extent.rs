@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{
-    Bound, Int, Shape, Spec,
+    Bound, Int, Outline, Shape, Spec,
     expr::Expr,
     halt::Step,
     rng::Rng,
@@ -35,7 +35,10 @@ pub struct Extent {
 }
 
 #[derive(Clone, Default)]
-pub struct Extents(pub BTreeMap<End, Extent>);
+pub struct Extents {
+    pub ends: BTreeMap<End, Extent>,
+    pub outline: Outline,
+}
 
 /// A small input that fits but for one value, which is one past a bound.
 pub struct NearMiss {
@@ -57,14 +60,14 @@ impl Extent {
 
 impl Extents {
     pub fn reach(&self, end: &End, goal: &Extent) -> bool {
-        self.0.get(end).is_some_and(|it| it.reaches(goal))
+        self.ends.get(end).is_some_and(|it| it.reaches(goal))
     }
 
     /// As far as any of them goes.
     pub fn of_all<'a>(each: impl IntoIterator<Item = &'a Self>) -> Self {
         let mut all = Self::default();
-        for (end, extent) in each.into_iter().flat_map(|it| &it.0) {
-            let known = all.0.entry(end.clone()).or_insert_with(|| extent.clone());
+        for (end, extent) in each.into_iter().flat_map(|it| &it.ends) {
+            let known = all.ends.entry(end.clone()).or_insert_with(|| extent.clone());
             let touches = known.touches || extent.touches;
             *known = Extent {
                 touches,
@@ -79,8 +82,12 @@ impl Spec {
     /// Empty for an input that does not fit.
     pub fn extents(&self, input: &[u8]) -> Extents {
         let Ok(tape) = record(&self.syntax, input) else { return Extents::default() };
-        let mut measurer =
-            Measurer { rest: tape.iter(), seen: BTreeMap::new(), totals: BTreeMap::new() };
+        let mut measurer = Measurer {
+            rest: tape.iter(),
+            seen: BTreeMap::new(),
+            totals: BTreeMap::new(),
+            outline: Outline::default(),
+        };
         let _ = walk(&self.syntax, &mut measurer, WalkMode::Replay);
         let describe = |((id, measure, is_upper), (farthest, touches)): (Key, (Int, bool))| {
             let (field, value): (&Field, Int) =
@@ -95,7 +102,10 @@ impl Spec {
                 && fixed_bound(field, is_upper).is_none();
             (End { field: id, name, is_upper }, Extent { farthest, shown, touches, is_relative })
         };
-        Extents(measurer.seen.into_iter().map(describe).collect())
+        Extents {
+            ends: measurer.seen.into_iter().map(describe).collect(),
+            outline: measurer.outline,
+        }
     }
 
     pub fn near_misses(&self) -> Vec<NearMiss> {
@@ -147,6 +157,7 @@ struct Measurer<'a> {
     rest: std::slice::Iter<'a, Piece>,
     seen: BTreeMap<Key, (Int, bool)>,
     totals: BTreeMap<usize, Int>,
+    outline: Outline,
 }
 
 impl Measurer<'_> {
@@ -180,6 +191,7 @@ impl ValueSource for Measurer<'_> {
             self.rest.find_map(|it| if let Piece::Table(table) = it { Some(table) } else { None });
         let Some(table) = table else { return Ok(0) };
         cells.extend(&table.cells);
+        self.outline.add(field, domain, cells);
         if matches!(field.kind, Kind::Integer | Kind::Real(_)) {
             let each = if field.is_named() { 1 } else { cells.len().max(1) };
             for (at, values) in cells.chunks(each).enumerate() {

@@ -18,6 +18,7 @@ mod fit;
 mod graph;
 mod guess;
 mod halt;
+mod outline;
 mod parse;
 mod rng;
 mod sequence;
@@ -38,6 +39,7 @@ use anyhow::{Context, Result, anyhow, bail};
 pub use self::{
     extent::{End, Extent, Extents, NearMiss},
     guess::{Guess, Width, tidy},
+    outline::Outline,
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},
     split::Tests,

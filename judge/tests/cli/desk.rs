@@ -1,14 +1,8 @@
 //! A contestant's flags: debugging, comparing, and judging again what failed.
 
-use std::{
-    fs::{self, File},
-    io::Write,
-    process::{Command, Stdio},
-};
-
 use judge::model::Verdict::*;
 
-use crate::world::{ADD, World, eventually, hints, installed};
+use crate::world::{ADD, World, hints, installed};
 
 const MACROS: &str = r#"
 #ifdef LOCAL
@@ -147,6 +141,14 @@ fn gdb_stops_at_the_line_that_fails() {
 #[cfg(target_os = "linux")]
 #[test]
 fn try_is_live_in_a_terminal_and_waiting_takes_no_time() {
+    use std::{
+        fs::{self, File},
+        io::Write,
+        process::{Command, Stdio},
+    };
+
+    use crate::world::eventually;
+
     let world = World::adding();
     world
         .write("p/problem.toml", "time_limit = '100ms'\n[interactor]\nprogram = 'i.sh'")

@@ -64,10 +64,11 @@ fn a_stray_or_doubled_answer_is_reported_by_name() {
     world
         .write("a.sh", "echo 3")
         .write("p/tests/1.ans", "3\n")
+        .write("p/tests/1.expected", "3\n")
         .judge("run p a.sh")
         .exits(2)
         .says("1.ans")
-        .says("1.out");
+        .says("1.expected");
     std::fs::rename(world.path("p/tests/1.ans"), world.path("p/tests/7.out")).unwrap();
     world.judge("run p a.sh").exits(2).says("7.out");
 }

@@ -65,7 +65,7 @@ fn saving_closes_every_hole_and_no_saved_case_can_be_spared() {
     assert!(holes(&world, "p --save").iter().all(|it| it.saved_as.is_some()));
     let saved = world.read("p/problem.toml");
     assert!(saved.starts_with(&settings) && saved.contains("[[generate]]\r\nname = \"harden-"));
-    assert!(snapshot(&world.path("p/tests")).iter().all(|it| it.1.as_ref().unwrap().len() < 100));
+    assert!(snapshot(&world.path("p/tests")).iter().all(|it| it.1.as_ref().unwrap().len() <= 8192));
     world.judge("verify p --no-cache").exits(0);
     world.judge("harden p --seed 1 --duration 1ms").exits(0).never_says("caught nothing");
 
@@ -75,6 +75,20 @@ fn saving_closes_every_hole_and_no_saved_case_can_be_spared() {
     world
         .judge("harden p --duration 1ms")
         .says("1 case caught nothing that the others do not: extra");
+}
+
+#[test]
+fn a_tree_needs_a_path_and_a_star_and_one_that_is_nearly_so_will_do() {
+    let world = World::new();
+    world.write("p/problem.toml", "input = '''\nN: 2..200\nu v: tree(N)\n'''");
+    world.case("p", "sample", "2\n1 2\n", "1\n").write("p/submissions/accepted/a.sh", "echo 1");
+    let lacking = |world: &World| {
+        let holes = holes(world, "p");
+        ["`highest`", "`lowest`"].map(|shape| holes.iter().any(|it| it.message.contains(shape)))
+    };
+    assert_eq!(lacking(&world), [true, true]);
+    let path: String = (1..190).map(|it| format!("{it} {}\n", it + 1)).collect();
+    assert_eq!(lacking(world.case("p", "path", format!("190\n{path}"), "1\n")), [false, true]);
 }
 
 #[test]
@@ -105,6 +119,7 @@ fn a_reference_that_overflows_is_a_hole_and_its_answer_is_never_saved() {
     let holes = holes(&world, "p --save");
     let hole = saying(&holes, "the sanitizers stop the reference");
     assert!(hole.saved_as.is_none() && hole.result.as_ref().unwrap().message.contains("overflow"));
+    assert!(saying(&holes, "like the shape `highest`").saved_as.is_none());
     world.write("sum.py", SUM_IN_PYTHON).expect("p sum.py", Verdict::Ac);
 }
 

@@ -137,7 +137,7 @@ fn harden_one(
     let mut search = Search::new(&sources, &reference, &accepted, &stored.inputs, uncaught)?;
     search.run(worker, plan.duration)?;
 
-    let mut open = Vec::new();
+    let mut open = search.take_reached_in_doubt(worker)?;
     for (slow, catch) in accepted
         .iter()
         .map(|it| it.slowness(worker))

@@ -48,6 +48,8 @@ pub struct Search<'a, 'p> {
     pub invalid: (usize, Option<String>),
     /// Inputs on which the accepted programs left some doubt.
     pub doubted: usize,
+    /// Those of them that are shapes. They still prove that a bound can be reached.
+    doubted_shapes: Vec<Arc<Input>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -78,6 +80,7 @@ impl<'a, 'p> Search<'a, 'p> {
             tried: 0,
             invalid: (0, None),
             doubted: 0,
+            doubted_shapes: Vec::new(),
         })
     }
 
@@ -149,6 +152,22 @@ impl<'a, 'p> Search<'a, 'p> {
         Ok(())
     }
 
+    /// Takes out the bounds that only an input with no believable answer has reached.
+    pub fn take_reached_in_doubt(
+        &mut self,
+        worker: Worker<'_>,
+    ) -> Result<Vec<(Suspect<'p>, Catch)>> {
+        let mut reached = Vec::new();
+        for suspect in std::mem::take(&mut self.uncaught) {
+            let shapes = self.doubted_shapes.iter().filter(|_| !suspect.runs_a_program());
+            match suspect.first_catch(worker, shapes)? {
+                Some(catch) => reached.push((suspect, catch)),
+                None => self.uncaught.push(suspect),
+            }
+        }
+        Ok(reached)
+    }
+
     pub fn all_agree_on(&self, worker: Worker<'_>, input: &Arc<Input>) -> Result<bool> {
         let agreed = worker.map(self.accepted, |worker, it| it.agrees_on(worker, input))?;
         Ok(input.is_answered() && !agreed.contains(&false))
@@ -185,7 +204,10 @@ impl<'a, 'p> Search<'a, 'p> {
             };
             Ok(agreed.then(|| input.clone()))
         })?;
-        self.doubted += believed.iter().filter(|it| it.is_none()).count();
+        let doubted =
+            inputs.iter().zip(&believed).filter(|(_, it)| it.is_none()).map(|it| it.0.1.clone());
+        self.doubted += doubted.clone().count();
+        self.doubted_shapes.extend(doubted.filter(|_| effort == Effort::Whole));
         Ok(believed.into_iter().flatten().collect())
     }
 
