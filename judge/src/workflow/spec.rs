@@ -2,14 +2,14 @@
 
 use std::{fs, io::Write, path::PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use bstr::ByteSlice;
 
 use crate::{
     atomic_file::draft_beside,
     problem::{Folder, NATIVE_FILE, Problem},
     run::{contents, sealed_copy},
-    spec::Spec,
+    spec::{Spec, tidy},
     text,
 };
 
@@ -21,14 +21,11 @@ pub fn write(problem: &Problem, spec: &Spec) -> Result<PathBuf> {
     );
     ensure!(problem.spec.is_none(), "{root} has an input spec already; edit it in {NATIVE_FILE}");
     for case in &problem.cases {
-        if let Err(invalid) =
-            spec.validate(&contents(&sealed_copy(&case.input, problem.raw_data)?)?)
-        {
-            bail!(
-                "nothing was written, since the spec would reject {}: {invalid}\nA stated spec is strict, even about spaces. Mend that file first.",
-                case.input.display()
-            );
-        }
+        // Samples often come with stray spaces, which are for `verify` to report.
+        let input = tidy(&contents(&sealed_copy(&case.input, problem.raw_data)?)?);
+        spec.validate(input.as_bytes()).with_context(|| {
+            format!("nothing was written, since the spec would reject {}", case.input.display())
+        })?;
     }
     let found = Folder::open(&problem.root)?.find(NATIVE_FILE)?;
     let old = found.as_ref().map(fs::read).transpose()?.unwrap_or_default();

@@ -8,7 +8,9 @@ use super::{
     context::{Failure, StressContext, Unanswered},
     reach::Scale,
 };
-use crate::{engine::Worker, model::Verdict, problem::Case, run::contents, sync::locked};
+use crate::{
+    engine::Worker, model::Verdict, problem::Case, run::contents, spec::tidy, sync::locked,
+};
 
 impl StressContext<'_> {
     /// A search by a spec or a reference that gets a stored case wrong would prove nothing.
@@ -26,7 +28,11 @@ impl StressContext<'_> {
         let (judge, name) = (&self.solution.judge, &stored.name);
         let case = judge.open(stored)?;
         let input = contents(&case.input)?;
-        if let Some(Err(invalid)) = self.problem.spec.as_ref().map(|spec| spec.validate(&input)) {
+        // Stray spaces do not show that the spec is wrong.
+        if let Some(spec) = &self.problem.spec
+            && let Err(invalid) = spec.validate(&input)
+            && spec.validate(tidy(&input).as_bytes()).is_err()
+        {
             bail!(
                 "the spec rejects the case {name}: {invalid}\nMend `input` in problem.toml, or {}.",
                 stored.input.display()
