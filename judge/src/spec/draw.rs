@@ -1,7 +1,10 @@
 //! Makes up the values of an input. Any change to what a [`Shape`] draws changes people's cases.
 
+use std::convert::Infallible;
+
 use super::{
     Int,
+    bisect::last_that_holds,
     expr::Expr,
     graph::{Edge, Graph, Skeleton},
     halt::Step,
@@ -98,13 +101,9 @@ impl Drawer {
                     request.later.saturating_mul(least_amount(request, owner, min)),
                 ),
             };
-            // The greatest value whose amount is within the share.
-            let mut too_much = max + 1;
-            max = min;
-            while too_much - max > 1 {
-                let middle = max + (too_much - max) / 2;
-                *(if amount(middle) <= share { &mut max } else { &mut too_much }) = middle;
-            }
+            let is_within_share = |value| Ok::<_, Infallible>(amount(value) <= share);
+            let Ok(greatest) = last_that_holds((min, max), is_within_share);
+            max = greatest;
         }
         // A column that is in order takes steps that leave room for its later rounds.
         let Across { unique, order, .. } = request.field.across;

@@ -7,6 +7,7 @@
 //! `tape` replays those of an input that `shrink`, `vary` or `split` has edited. `guess` writes a
 //! spec for inputs that have none.
 
+mod bisect;
 mod caps;
 mod column;
 mod domain;

@@ -4,7 +4,7 @@
 use anyhow::Result;
 
 use super::draft::{Draft, Field, Limit, Values};
-use crate::spec::{Int, Shape, Spec};
+use crate::spec::{Int, Shape, Spec, bisect::last_that_holds};
 
 pub type Validator<'a> = &'a dyn Fn(&[u8]) -> Result<bool>;
 
@@ -96,7 +96,7 @@ pub fn refine(
         let ladder: Vec<_> = bounds.iter().copied().filter(above).collect();
         // Sizes are tried one at a time, while the others are still small.
         let probes = if field.is_size { &valid[..1] } else { valid };
-        let top = last_that_holds(&ladder, |limit| holds(&set(&draft, 1, limit), probes))?;
+        let top = farthest(&ladder, |limit| holds(&set(&draft, 1, limit), probes))?;
         match top {
             Some(top) if field.is_size => sizes.push((place, top)),
             Some(top) => draft = set(&draft, 1, top),
@@ -113,7 +113,7 @@ pub fn refine(
         let ladder: Vec<_> =
             lower.filter(|it| !matches!(min, Limit::Number(min) if min <= it)).collect();
         if valid.iter().any(|it| it.0 == Shape::Smallest)
-            && let Some(bottom) = last_that_holds(&ladder, |limit| {
+            && let Some(bottom) = farthest(&ladder, |limit| {
                 Ok(smallest(limit) != smallest(limit + 1) && holds(&set(&draft, 0, limit), valid)?)
             })?
         {
@@ -130,11 +130,7 @@ pub fn refine(
     Ok(draft)
 }
 
-fn last_that_holds(ladder: &[Int], holds: impl Fn(Int) -> Result<bool>) -> Result<Option<Int>> {
-    let (mut held, mut failed) = (0, ladder.len() + 1);
-    while failed - held > 1 {
-        let middle = (held + failed) / 2;
-        *(if holds(ladder[middle - 1])? { &mut held } else { &mut failed }) = middle;
-    }
-    Ok(held.checked_sub(1).map(|at| ladder[at]))
+fn farthest(ladder: &[Int], holds: impl Fn(Int) -> Result<bool>) -> Result<Option<Int>> {
+    let at = last_that_holds((-1, ladder.len() as Int - 1), |at| holds(ladder[at as usize]))?;
+    Ok(usize::try_from(at).ok().map(|at| ladder[at]))
 }
