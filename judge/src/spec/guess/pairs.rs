@@ -68,6 +68,7 @@ pub fn tie(
             None if differ && matches!(own_min, Limit::Number(_)) => {
                 right.rules.push(format!("except {}", left.name))
             }
+            None if is_unique => right.rules.push(format!("unique per {}", left.name)),
             None => {}
         }
     }
