@@ -18,7 +18,6 @@ use judge::{
     model::Mode,
     problem::Problem,
     report::Terminal,
-    run::OpenCase,
     spec::{Guess, Shape, Width},
     text,
 };
@@ -92,24 +91,21 @@ fn samples(problem: &Problem) -> impl Iterator<Item = &judge::problem::Case> {
     problem.cases.iter().filter(|case| case.name.starts_with("sample_"))
 }
 
-fn objection(worker: Worker<'_>, problem: &Problem, input: &[u8]) -> Result<Option<String>> {
-    worker.validate(problem, &OpenCase::unanswered(&problem.unstored_case("input"), input)?)
-}
-
 fn inputs(worker: Worker<'_>, problems: &[Problem]) -> Result<()> {
     let outcomes = worker.map(problems, |worker, problem| {
         let samples = samples(problem)
             .map(|it| Ok(text::clean(&fs::read(&it.input)?)))
             .collect::<Result<Vec<_>>>()?;
         let began = Instant::now();
-        let spec = Guess::new(&samples, &[]).spec(Width::Narrow);
+        let guess = Guess::new(&samples, &[]);
+        let [spec, ..] = Width::ALL.map(|width| guess.spec(width));
         let time = began.elapsed();
         let mut inputs: Vec<_> = spec
             .iter()
             .flat_map(|it| (1..=20).flat_map(|seed| it.generate(Shape::Random, seed)))
             .collect();
         let Ok(objections) =
-            inputs.iter().map(|it| objection(worker, problem, it)).collect::<Result<Vec<_>>>()
+            inputs.iter().map(|it| worker.validate_bytes(problem, it)).collect::<Result<Vec<_>>>()
         else {
             return Ok(None);
         };
@@ -158,7 +154,7 @@ fn bugs(worker: Worker<'_>, problems: &[Problem]) -> Result<()> {
         }
         let outcome = stress(&folder, &["wrong.cpp", "right.cpp"])?;
         let found = outcome["counterexample"]["input"].as_str();
-        let why = found.map(|it| objection(worker, problem, it.as_bytes())).transpose()?;
+        let why = found.map(|it| worker.validate_bytes(problem, it.as_bytes())).transpose()?;
         planted += 1;
         valid += usize::from(why == Some(None));
         invalid += usize::from(matches!(why, Some(Some(_))));

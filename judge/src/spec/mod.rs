@@ -37,7 +37,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
     extent::{End, Extent, Extents},
-    guess::{Guess, Width, tidy},
+    guess::{Baseline, Guess, Risk, Width, tidy},
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},
     split::Tests,

@@ -7,7 +7,7 @@ const GREATEST_PRIME: Int = i64::MAX as Int;
 /// With these bases, the test of Miller and Rabin is exact up to there.
 const BASES: [Int; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sequence {
     Primes,
     PowersOfTwo,

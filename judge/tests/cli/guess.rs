@@ -30,7 +30,7 @@ fn one_sample_is_enough_however_the_command_is_spelled() {
     let world = with_sample();
     world.c("a.c", &summing("sum += n == 1;"));
     for arguments in ["a.c slow.c", "a.c", ". a.c slow.c", ". a.c --reference slow.c"] {
-        assert_eq!(counterexample(&world, arguments), "1\n1\n");
+        assert_eq!(counterexample(&world, arguments), "1\n3\n");
     }
     assert!(!world.path("problem.toml").exists());
     world.judge("stress a.c slow.c --reference slow.c").exits(2).says("once");
@@ -41,12 +41,27 @@ fn a_guess_widens_late_and_a_bound_sets_it_at_once() {
     let world = with_sample();
     world.c("a.c", &summing("sum += x * x > 3000000000;"));
     world.judge("stress a.c --runs 600").exits(0).says("Guessed input spec").says("--where");
-    world.judge("stress a.c --runs 3000 --seed 1").exits(1).says("far beyond the cases");
+    world.judge("stress a.c --runs 3000 --seed 1").exits(1).says("a goes beyond 50000");
     world
         .judge("stress a.c --runs 300 --where '1 ≤ a_i ≤ 100,000' --where N=1 --save big")
         .exits(1);
     assert_eq!(world.read("big.in"), "1\n54773\n");
     world.judge("stress a.c --where 'Q < 3'").exits(2).says("which has N, a");
+}
+
+#[test]
+fn of_several_failures_the_one_most_like_the_cases_is_shown() {
+    let world = with_sample();
+    world.c("a.c", &summing("sum += n == 1 || n == 5 && x == 100;"));
+    assert!(counterexample(&world, "a.c").as_str().unwrap().starts_with("5\n"));
+}
+
+#[test]
+fn a_failure_far_from_the_cases_is_only_mentioned() {
+    let world = with_sample();
+    world.c("a.c", &summing("sum += x > 5000000000;"));
+    let output = world.judge("stress a.c --runs 1400 --seed 1");
+    output.exits(0).says("too far from the cases").says(" 5000000001");
 }
 
 #[test]
@@ -88,6 +103,14 @@ fn a_spec_is_printed_drawn_from_and_written_only_when_asked() {
     assert_eq!(world.judge("spec").exits(0).never_says("guess").stdout, guess);
     world.judge("spec --write").exits(2).says("already");
     world.write("empty/problem.toml", "").judge("spec empty").exits(2).says("input = '''");
+}
+
+#[test]
+fn stray_spaces_in_a_case_stop_neither_writing_a_spec_nor_using_it() {
+    let world = with_sample();
+    world.write("1.in", "5 \n31 4 15 92 4 \n\n").judge("spec --write").exits(0);
+    world.c("a.c", &summing("")).judge("stress a.c --runs 20").exits(0).never_says("Guessed");
+    assert_eq!(world.read("1.in"), "5 \n31 4 15 92 4 \n\n");
 }
 
 #[test]

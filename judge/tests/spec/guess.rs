@@ -1,6 +1,6 @@
 //! Guessed specs, and bounds that are set from outside.
 
-use judge::spec::{Bound, Guess, Shape, Spec, Width, tidy};
+use judge::spec::{Baseline, Bound, Guess, Shape, Spec, Width, tidy};
 
 use crate::examples::ALL;
 
@@ -41,9 +41,7 @@ fn a_guess_accepts_its_inputs_and_what_it_generates() {
         let inputs: Vec<_> =
             (0..3).map(|seed| spec.generate(Shape::Small, seed).unwrap()).collect();
         let guess = Guess::new(&inputs, &[]);
-        for spec in
-            [Width::Narrow, Width::Usual, Width::Wide].into_iter().filter_map(|it| guess.spec(it))
-        {
+        for spec in Width::ALL.into_iter().filter_map(|it| guess.spec(it)) {
             let own = (0..20).flat_map(|round| spec.stress_input(1, round, &[]));
             for input in inputs.iter().map(|it| tidy(it).into_bytes()).chain(own) {
                 assert_eq!(spec.validate(&input), Ok(()), "{name}\n{}", spec.text());
@@ -51,8 +49,25 @@ fn a_guess_accepts_its_inputs_and_what_it_generates() {
             guessed += 1;
         }
     }
-    assert!(guessed > ALL.len() * 5 / 2, "{guessed}");
+    assert!(guessed > ALL.len() * 4, "{guessed}");
     assert_eq!(usual(&[b"\n".to_vec()]), None);
+}
+
+#[test]
+fn what_no_case_shows_is_a_risk() {
+    let cases = [b"4 9\n7 3 8 2\n".to_vec(), b"3 20\n12 5 6\n".to_vec()];
+    let baseline = Baseline::new(&[Spec::parse("N K: 1..99\na[N]: 0..999").unwrap()], &cases);
+    assert_eq!(baseline.risk(b"4 9\n8 3 7 2\n").amount, 0.0);
+    let mut less = 0.0;
+    for (input, reason) in [
+        ("4 9\n7 3 7 2\n", "a has a value twice"),
+        ("4 9\n7 3 10 2\n", "a is greater than K"),
+        ("4 9\n7 3 8 0\n", "a is below 1"),
+    ] {
+        let risk = baseline.risk(input.as_bytes());
+        assert!(risk.amount > less && risk.reasons[0] == reason, "{input}{:?}", risk.reasons);
+        less = risk.amount;
+    }
 }
 
 #[test]

@@ -6,7 +6,7 @@ use crate::{
     engine::Worker,
     model::Bytes,
     problem::Problem,
-    run::{OpenCase, contents, sealed_copy},
+    run::{contents, sealed_copy},
     spec::{Guess, Int, Spec, Width},
 };
 
@@ -33,33 +33,31 @@ pub fn small_inputs(problem: &Problem, most: Bytes) -> Result<Vec<Vec<u8>>> {
 }
 
 impl Worker<'_> {
-    /// The narrowest first. With a validator there is one, which it has helped to find.
-    pub fn guess_specs(
+    /// The problem's own, or else guesses from the inputs, the narrowest first. With a validator
+    /// there is one guess, which it has helped to find.
+    pub fn specs_of(
         self,
         problem: &Problem,
         inputs: &[Vec<u8>],
         constants: &[Int],
     ) -> Result<Vec<Spec>> {
+        if let Some(spec) = &problem.spec {
+            return Ok(vec![spec.clone()]);
+        }
         let guess = Guess::new(inputs, constants);
-        if self.validators(problem)?.0.is_empty() {
-            let specs = [Width::Narrow, Width::Usual, Width::Wide].map(|width| guess.spec(width));
+        if !self.can_validate(problem)? {
+            let specs = Width::ALL.map(|width| guess.spec(width));
             let usual = specs[1].clone().or(specs[0].clone());
             return Ok(specs.into_iter().filter_map(|spec| spec.or(usual.clone())).collect());
         }
         self.announce("guessing the input spec, with the validator");
-        let case = problem.unstored_case("guess");
-        let accepts = |input: &[u8]| {
-            Ok(self.validate(problem, &OpenCase::unanswered(&case, input)?)?.is_none())
-        };
+        let accepts = |input: &[u8]| Ok(self.validate_bytes(problem, input)?.is_none());
         Ok(Vec::from_iter(guess.refined(&accepts)?))
     }
 
-    /// The problem's own, or else the narrowest guess.
+    /// The one to show.
     pub fn spec_of(self, problem: &Problem) -> Result<Spec> {
-        if let Some(spec) = &problem.spec {
-            return Ok(spec.clone());
-        }
-        let specs = self.guess_specs(problem, &small_inputs(problem, GUESSED_FROM)?, &[])?;
+        let specs = self.specs_of(problem, &small_inputs(problem, GUESSED_FROM)?, &[])?;
         specs.into_iter().next().with_context(|| cannot_guess(problem))
     }
 }

@@ -2,11 +2,13 @@
 //!
 //! `search` finds a `layout`: which numbers count what. `describe` then looks at each field's values, and keeps
 //! the rules that hold beyond chance (`numbers`, `words`, `pairs`, `edges`). How much is beyond chance, and how
-//! far the ranges reach past the inputs, is the guess's [`Width`].
+//! far the ranges reach past the inputs, is the guess's [`Width`]. `risk` says how likely an input is to break a
+//! rule that none of this has found.
 
 mod describe;
 mod draft;
 mod edges;
+mod events;
 mod input;
 mod layout;
 mod likeness;
@@ -15,16 +17,22 @@ mod observed;
 mod pairs;
 mod ranges;
 mod refine;
+mod risk;
 mod rules;
 mod search;
 mod words;
 
+use std::collections::HashSet;
+
 use anyhow::Result;
 
-pub use self::input::tidy;
 use self::{
     describe::describe, draft::Draft, input::Input, layout::Node, observed::Evidence,
     refine::Validator,
+};
+pub use self::{
+    input::tidy,
+    risk::{Baseline, Risk},
 };
 use super::{Int, Shape, Spec};
 
@@ -35,6 +43,8 @@ const VARIETY: (usize, u64) = (17, 50);
 /// Its ranges are widened to each of these in turn, until it does.
 const LEAST_RANGES: [Int; 4] = [0, 3, 7, 17];
 const LAYOUTS_TRIED: usize = 12;
+/// For one width. With the search's own count of steps, this bounds the time that a guess takes.
+const MOST_DRAFTS: usize = 16;
 /// What a bit of evidence takes off a layout's cost.
 const WORTH_OF_A_BIT: f64 = 0.1;
 
@@ -46,6 +56,14 @@ pub enum Width {
     Usual,
     /// Large sizes and values, which many problems do not allow.
     Wide,
+    /// Larger values still, and only with rules that are beyond doubt.
+    Wider,
+    /// Values from 0, and as large as any problem allows.
+    Widest,
+}
+
+impl Width {
+    pub const ALL: [Self; 5] = [Self::Narrow, Self::Usual, Self::Wide, Self::Wider, Self::Widest];
 }
 
 pub struct Guess {
@@ -92,7 +110,12 @@ impl Guess {
             Some((layout, cost - WORTH_OF_A_BIT * evidence.bits.min(30.0)))
         };
         let found = if small.is_empty() { Vec::new() } else { search::layouts(&small) };
-        let mut layouts: Vec<_> = found.into_iter().filter_map(weigh).take(LAYOUTS_TRIED).collect();
+        let mut layouts: Vec<_> = found
+            .into_iter()
+            .take(4 * LAYOUTS_TRIED)
+            .filter_map(weigh)
+            .take(LAYOUTS_TRIED)
+            .collect();
         layouts.sort_by(|a, b| a.1.total_cmp(&b.1));
         guess.layouts = layouts.into_iter().map(|it| it.0).collect();
         guess
@@ -100,20 +123,19 @@ impl Guess {
 
     /// It accepts every one of the inputs, once that is [tidy].
     pub fn spec(&self, width: Width) -> Option<Spec> {
-        let has_variety = |spec: &Spec| {
-            let inputs = (0..VARIETY.1).flat_map(|seed| spec.generate(Shape::Random, seed));
-            // A longer input may be slow to draw, and has variety enough.
-            self.inputs[0].len() > 100 || observed::different(inputs).len() >= VARIETY.0
-        };
+        // A wide guess, or one from a longer input, may be slow to draw, and has variety enough.
+        let needs_variety = width < Width::Wide && self.inputs.first()?.len() <= 100;
+        let least_ranges = &LEAST_RANGES[..if needs_variety { LEAST_RANGES.len() } else { 1 }];
+        let mut drafts_left = MOST_DRAFTS;
         self.layouts.iter().find_map(|layout| {
-            let widths = [width, Width::Usual].into_iter();
-            let tries =
-                widths.flat_map(|width| LEAST_RANGES.map(|least_range| (width, least_range)));
-            let mut specs = tries.filter_map(|(width, least_range)| {
-                self.read(&self.draft(layout, width, least_range)?)
-            });
+            let widths = [width].into_iter().chain((width != Width::Usual).then_some(Width::Usual));
+            let tries = widths.flat_map(|width| least_ranges.iter().map(move |&it| (width, it)));
+            let drafts = tries.filter_map(|(width, range)| self.draft(layout, width, range));
+            let allowed = drafts.take(drafts_left).inspect(|_| drafts_left -= 1);
+            let mut specs = allowed.filter_map(|draft| self.read(&draft));
             let first = specs.next()?;
-            [first.clone()].into_iter().chain(specs).find(has_variety).or(Some(first))
+            let mut all = [first.clone()].into_iter().chain(specs);
+            all.find(|spec| !needs_variety || has_variety(spec)).or(Some(first))
         })
     }
 
@@ -160,4 +182,13 @@ impl Guess {
         let fits = self.inputs.iter().all(|it| spec.validate(it.as_bytes()).is_ok());
         (fits && spec.generate(Shape::Small, 0).is_ok()).then_some(spec)
     }
+}
+
+fn has_variety(spec: &Spec) -> bool {
+    // Where random inputs are large, and so slow to draw, the small ones settle it.
+    [Shape::Small, Shape::Random].into_iter().any(|shape| {
+        let inputs = (0..VARIETY.1).map_while(|seed| spec.generate(shape, seed).ok());
+        let mut seen = HashSet::new();
+        inputs.filter(|input| seen.insert(input.clone())).nth(VARIETY.0 - 1).is_some()
+    })
 }

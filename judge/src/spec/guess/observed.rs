@@ -35,13 +35,14 @@ pub struct Evidence {
 impl Evidence {
     /// For a rule that holds in every input, and would do so by chance once in 2 to the `bits`.
     pub fn believes(&mut self, bits: f64) -> bool {
-        let is_believed = bits >= self.by_width([1.0, 2.2, 4.0]);
+        let is_believed = bits >= [1.0, 2.2, 2.2, 4.0, 4.0][self.width as usize];
         self.bits += if is_believed { (bits - 1.5).clamp(0.0, 8.0) } else { 0.0 };
         is_believed
     }
 
+    /// The last choice is for all of the wide ones.
     pub fn by_width<T: Copy>(&self, choices: [T; 3]) -> T {
-        choices[self.width as usize]
+        choices[self.width.min(Width::Wide) as usize]
     }
 }
 

@@ -8,9 +8,6 @@ use super::{
 };
 use crate::spec::Int;
 
-/// Enough for a product to overflow, and yet allowed by half of all problems.
-const WIDE_VALUES: Int = 1_000_000;
-
 /// Where a single value stands, and what it is for.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -34,11 +31,21 @@ fn near_round(number: Int) -> Int {
     if number * 5 >= round_up(number) * 4 && number > 5 { round_up(number) } else { number }
 }
 
+/// Enough for a product to overflow, then for a sum, and then for the value itself.
+fn wide_values(evidence: &Evidence) -> Int {
+    match evidence.width {
+        Width::Widest => Int::pow(10, 18),
+        Width::Wider => Int::pow(10, 9),
+        _ => 100_000,
+    }
+}
+
 pub fn size_range(least: Int, most: Int, place: Place<'_>, evidence: &Evidence) -> (Int, Int) {
     let floor = if place.has_tree || place.count.is_none() { 2 } else { 1 };
     let min = least.min(evidence.by_width([5, floor, floor]));
     let usual = round_up(most.max(10));
-    let wide = evidence.largest_size.unwrap_or(100).max(usual);
+    let unknown = if evidence.width == Width::Widest { 1000 } else { 100 };
+    let wide = evidence.largest_size.unwrap_or(unknown).max(usual);
     match place.count {
         Some(Count::PowerOfTwo(..)) => (min, most.max(evidence.by_width([3, 4, 8]))),
         _ => {
@@ -54,13 +61,13 @@ pub fn range(seen: &[Int], count: usize, evidence: &Evidence) -> (Int, Int) {
         && count as Int > (most - least + 1) * evidence.by_width([1, 2, 3])
         && (most <= 4 || most == 9);
     if is_whole && (least < most || count > 4) && evidence.least_range == 0 {
-        return (least, most);
+        return (least, if evidence.width == Width::Widest { 9 } else { most });
     }
     let usual = round_up(most.max(-least).max(if evidence.least_range > 10 { 20 } else { 10 }));
     let max = evidence.by_width([
         if most > 1000 { near_round(most) } else { most.max(least.min(3) + evidence.least_range) },
         usual,
-        usual.max(WIDE_VALUES),
+        usual.max(wide_values(evidence)),
     ]);
     let min = match least {
         -1 if most > 4 && count > 4 => -1,
@@ -69,8 +76,9 @@ pub fn range(seen: &[Int], count: usize, evidence: &Evidence) -> (Int, Int) {
             -usual,
             -max,
         ]),
+        _ if evidence.width == Width::Widest => 0,
         // Such as years, or numbers of so many digits.
-        100.. if count > 2 && least * 2 > most && evidence.width != Width::Wide => least,
+        100.. if count > 2 && least * 2 > most && evidence.width < Width::Wide => least,
         _ => least.min(evidence.by_width([
             if least * 20 < most {
                 1

@@ -120,6 +120,12 @@ impl<'a> StressContext<'a> {
     /// Why the answer that the case has is not to be believed, if it is not.
     pub fn doubt(&self, worker: Worker<'_>, case: &OpenCase<'_>) -> Result<Option<String>> {
         let Some(reference) = &self.reference else { return Ok(None) };
+        // Problems nearly always promise something to print.
+        if let Some(answer) = case.answer.as_ref().filter(|_| self.needs_answer())
+            && contents(answer)?.trim_ascii().is_empty()
+        {
+            return Ok(Some("it printed nothing".to_owned()));
+        }
         reference
             .doubt(worker, case)?
             .map_or_else(|| reference.sanitizer_finding(worker, case), |it| Ok(Some(it)))
@@ -215,7 +221,11 @@ impl<'a> StressContext<'a> {
 }
 
 fn on_input(input: &[u8], message: String) -> anyhow::Error {
+    anyhow!("{message}\nThe input starts:{}", start_of(input))
+}
+
+/// Its first lines, each indented on a new line.
+pub fn start_of(input: &[u8]) -> String {
     let lines = compare::head(input, 10).unwrap_or_default().lines;
-    let start: String = lines.iter().map(|line| format!("\n  {}", line.text)).collect();
-    anyhow!("{message}\nThe input starts:{start}")
+    lines.iter().map(|line| format!("\n  {}", line.text)).collect()
 }

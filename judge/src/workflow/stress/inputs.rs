@@ -7,8 +7,7 @@ use crate::{
     engine::{GUESSED_FROM, Worker, cannot_guess, small_inputs},
     model::Bytes,
     problem::{Maker, Problem, Source},
-    run::OpenCase,
-    spec::{Guess, Int, Spec, Width, constants_in, tidy},
+    spec::{Baseline, Bound, Guess, Int, Risk, Spec, Width, Width::*, constants_in, tidy},
     text::read_text,
 };
 
@@ -17,9 +16,9 @@ const VARIED_ONE_IN: u64 = 5;
 /// With a guess, so are all of the first rounds: they keep most of the rules that the guess has missed.
 const FIRST_VARIED: u64 = 200;
 const LARGEST_VARIED: Bytes = Bytes::kib(2);
-/// A guess is narrow up to the first round, and from the second on it is wide every other round. A
-/// counterexample is thus as near to the cases, and so as likely to be valid, as it can be.
-const WIDENS_AT: (usize, usize) = (500, 2000);
+/// From each of these rounds on, a guess takes these widths in turn. The likeliest to be valid come first.
+const WIDTHS: [(usize, &[Width]); 3] =
+    [(0, &[Narrow]), (500, &[Usual]), (1200, &[Usual, Wide, Wider, Usual, Wider, Wide, Widest])];
 const SHOWN_AS_FOUND: usize = 120;
 /// How many more of a generator's inputs a guess is made from, to shrink one.
 const GENERATED_FOR_GUESS: u64 = 20;
@@ -31,7 +30,7 @@ pub struct Inputs<'a> {
     specs: Vec<Spec>,
     /// Neither a spec nor a validator says which inputs are valid.
     pub is_unchecked: bool,
-    has_bounds: bool,
+    baseline: Option<Baseline>,
     /// The small stored ones.
     stored: Vec<Vec<u8>>,
     constants: Vec<Int>,
@@ -39,32 +38,25 @@ pub struct Inputs<'a> {
 
 impl<'a> Inputs<'a> {
     pub fn new(worker: Worker<'_>, problem: &'a Problem, plan: &Plan) -> Result<Self> {
-        let constants =
-            |source: &Source| constants_in(&read_text(&source.path).unwrap_or_default());
-        let of_reference = plan
-            .brute_force
-            .as_ref()
-            .or(problem.reference.as_ref())
-            .map(constants)
-            .unwrap_or_default();
-        let mut stored = small_inputs(problem, GUESSED_FROM)?;
-        let specs = match &problem.spec {
-            _ if !problem.generators.is_empty() && plan.bounds.is_empty() => Vec::new(),
-            Some(spec) => vec![spec.clone()],
-            None => worker.guess_specs(problem, &stored, &of_reference)?,
+        let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
+        let of_reference = reference.map(constants_of).unwrap_or_default();
+        let cases = small_inputs(problem, GUESSED_FROM)?;
+        // A generator cannot be given bounds.
+        let specs = match problem.generators.is_empty() || !plan.bounds.is_empty() {
+            true => worker.specs_of(problem, &cases, &of_reference)?,
+            false => Vec::new(),
         };
-        let bounded: Vec<_> = specs.iter().map(|spec| spec.within(&plan.bounds)).collect();
-        // Names are those that `judge spec` shows, which the wider guesses nearly always share.
-        let shown = specs.first().map(|spec| spec.within(&plan.bounds)).transpose()?;
-        stored.retain(|input| input.len() as u64 <= LARGEST_VARIED.0);
+        let is_unchecked = !worker.can_validate(problem)?;
+        let weighs_risk = is_unchecked && !specs.is_empty() && plan.bounds.is_empty();
+        let small = cases.iter().filter(|input| input.len() as u64 <= LARGEST_VARIED.0);
         Ok(Self {
             problem,
             seed: plan.seed,
-            specs: bounded.into_iter().filter_map(|spec| spec.ok().or(shown.clone())).collect(),
-            has_bounds: !plan.bounds.is_empty(),
-            is_unchecked: !worker.can_validate(problem)?,
-            stored: stored.iter().map(|input| tidy(input).into_bytes()).collect(),
-            constants: [of_reference, constants(&plan.solution.source)].concat(),
+            specs: all_within(&specs, &plan.bounds)?,
+            is_unchecked,
+            baseline: weighs_risk.then(|| Baseline::new(&specs, &cases)),
+            stored: small.map(|input| tidy(input).into_bytes()).collect(),
+            constants: [of_reference, constants_of(&plan.solution.source)].concat(),
         })
     }
 
@@ -77,6 +69,10 @@ impl<'a> Inputs<'a> {
         Ok(())
     }
 
+    pub fn is_guessed(&self) -> bool {
+        self.problem.spec.is_none() && !self.specs.is_empty()
+    }
+
     /// Inputs are drawn from a guess that nothing checks.
     pub fn rest_on_guess(&self) -> bool {
         self.is_unchecked && !self.specs.is_empty()
@@ -84,7 +80,7 @@ impl<'a> Inputs<'a> {
 
     /// The one that most rounds are drawn from.
     pub fn spec(&self) -> Option<&Spec> {
-        self.specs.get(self.specs.len() / 2).or(self.problem.spec.as_ref())
+        self.specs.get(Usual as usize).or(self.specs.first()).or(self.problem.spec.as_ref())
     }
 
     /// None if the inputs come from a spec.
@@ -102,22 +98,14 @@ impl<'a> Inputs<'a> {
             let input = self.generate(worker, seed)?;
             return Ok(self.vary_generated(worker, &input, seed)?.unwrap_or(input));
         }
-        let width = match round {
-            _ if round < WIDENS_AT.0 => Width::Narrow,
-            _ if round >= WIDENS_AT.1 && round.is_multiple_of(2) => Width::Wide,
-            _ => Width::Usual,
-        };
+        let widths = WIDTHS.iter().rfind(|it| it.0 <= round).unwrap_or(&WIDTHS[0]).1;
+        let width = widths[round % widths.len()];
         let (spec, round) = (&self.specs[(width as usize).min(self.specs.len() - 1)], round as u64);
         let is_varied = is_varied(round) || self.rest_on_guess() && round < FIRST_VARIED;
         let stored = (is_varied && !self.stored.is_empty())
             .then(|| &self.stored[(round + round / VARIED_ONE_IN) as usize % self.stored.len()]);
-        match stored.and_then(|input| spec.vary(input, self.seed, round)) {
-            Some(varied) => Ok(varied),
-            // A guess may have dead ends, which are no fault of the user's.
-            None => spec.stress_input(self.seed, round, &self.constants).or_else(|error| {
-                self.stored.first().filter(|_| self.problem.spec.is_none()).cloned().ok_or(error)
-            }),
-        }
+        let varied = stored.and_then(|input| spec.vary(input, self.seed, round));
+        varied.map_or_else(|| spec.stress_input(self.seed, round, &self.constants), Ok)
     }
 
     fn generate(&self, worker: Worker<'_>, seed: u64) -> Result<Vec<u8>> {
@@ -140,16 +128,11 @@ impl<'a> Inputs<'a> {
         if !is_varied(seed) || self.is_unchecked || input.len() as u64 > LARGEST_VARIED.0 {
             return Ok(None);
         }
-        let guessed = || Guess::new(&[input.to_vec()], &[]).spec(Width::Usual);
+        let guessed = || Guess::new(&[input.to_vec()], &[]).spec(Usual);
         let varied =
             self.problem.spec.clone().or_else(guessed).and_then(|spec| spec.vary(input, seed, 0));
         let Some(varied) = varied else { return Ok(None) };
-        let case = self.problem.unstored_case("varied");
-        let is_valid = |input| {
-            anyhow::Ok(
-                worker.validate(self.problem, &OpenCase::unanswered(&case, input)?)?.is_none(),
-            )
-        };
+        let is_valid = |input| worker.validate_bytes(self.problem, input).map(|it| it.is_none());
         Ok((is_valid(&varied)? && is_valid(input)?).then(|| varied.clone()))
     }
 
@@ -165,20 +148,30 @@ impl<'a> Inputs<'a> {
                 self.generate(worker, seed).ok().filter(|it| it.len() < input.len().max(1 << 16)),
             );
         }
-        Ok(worker.guess_specs(self.problem, &inputs, &[])?.iter().find(fits).cloned())
+        Ok(worker.specs_of(self.problem, &inputs, &[])?.iter().find(fits).cloned())
     }
 
     /// It is like a case in size and values, and shrinking it could only break rules that were not guessed.
     pub fn is_best_left(&self, spec: &Spec, input: &[u8]) -> bool {
-        self.rest_on_guess()
-            && !self.has_bounds
-            && self.specs.first() == Some(spec)
-            && input.len() <= SHOWN_AS_FOUND
+        self.baseline.is_some() && self.specs.first() == Some(spec) && input.len() <= SHOWN_AS_FOUND
     }
 
-    pub fn is_wide(&self, spec: &Spec) -> bool {
-        matches!(&self.specs[..], [_, usual, wide] if wide == spec && usual != spec)
+    /// None where something says which inputs are valid, or the user has given the bounds.
+    pub fn risk(&self, input: &[u8]) -> Option<Risk> {
+        self.baseline.as_ref().map(|it| it.risk(input))
     }
+}
+
+fn constants_of(source: &Source) -> Vec<Int> {
+    constants_in(&read_text(&source.path).unwrap_or_default())
+}
+
+/// Bounds go by the names that `judge spec` shows, which are the first spec's. That one stands in
+/// for a wider guess that cannot take them.
+fn all_within(specs: &[Spec], bounds: &[Bound]) -> Result<Vec<Spec>> {
+    let Some(first) = specs.first() else { return Ok(Vec::new()) };
+    let first = first.within(bounds)?;
+    Ok(specs.iter().map(|spec| spec.within(bounds).unwrap_or_else(|_| first.clone())).collect())
 }
 
 /// Not those that a spec keeps for its largest inputs.

@@ -3,6 +3,7 @@
 //! The stored cases come first (`known`), then rounds of inputs that are made up (`rounds`), and last
 //! the generated cases, which may be slow to make.
 
+mod choose;
 mod context;
 mod inputs;
 mod known;
@@ -119,30 +120,28 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
         context.finish(worker, plan, smaller, origin, bytes).map(Some)
     };
     let mut counterexample = among(&problem.cases, &mut notes)?;
-    let (mut rounds, mut next, mut guess) = (Rounds::new(&context, plan), 0, None);
-    while counterexample.is_none() {
+    let (mut rounds, mut guess, mut ended_at) = (Rounds::new(&context, plan), None, None);
+    if counterexample.is_none() {
         context.inputs.require_some()?;
         guess = context.inputs.spec().cloned();
-        let Some((round, found)) = rounds.search(worker, next)? else { break };
-        let spec = context.inputs.spec_for(worker, &found.input)?;
-        let smaller = match &spec {
-            Some(spec) if context.inputs.is_best_left(spec, &found.input) => Some(found.clone()),
-            _ => context.shrink(worker, &found, spec.as_ref(), &mut notes)?,
-        };
-        if let Some(smaller) = smaller {
-            let is_guessed = context.inputs.rest_on_guess()
-                || context.inputs.is_unchecked && smaller.input != found.input;
-            guess = spec.filter(|_| is_guessed || guess.is_some());
-            notes.extend(
-                guess.iter().filter(|_| is_guessed).map(|it| rests_on(context.inputs.is_wide(it))),
-            );
-            let origin = rounds.origin(worker, round, &found.input);
-            counterexample =
-                Some(context.finish(worker, plan, smaller, origin, found.input.len())?);
+        match context.least_risky(worker, &mut rounds)? {
+            Some(found) if found.is_too_risky() => notes.push(found.as_note()),
+            Some(found) => {
+                let is_guessed = context.inputs.rest_on_guess()
+                    || context.inputs.is_unchecked && found.smaller.input != found.input;
+                let caveat = is_guessed.then(|| found.caveat());
+                notes.extend(found.notes.into_iter().chain(caveat));
+                guess = found.spec.filter(|_| is_guessed || guess.is_some());
+                let origin = rounds.origin(worker, found.round, &found.input);
+                counterexample =
+                    Some(context.finish(worker, plan, found.smaller, origin, found.input.len())?);
+                ended_at = Some(found.round + 1);
+            }
+            None => {}
         }
-        next = round + 1;
     }
-    let (runs, elapsed, compared) = rounds.effort(counterexample.is_some().then_some(next));
+    let ended_at = ended_at.or(counterexample.is_some().then_some(0));
+    let (runs, elapsed, compared) = rounds.effort(ended_at);
     if counterexample.is_none() {
         let is_generated = |name: &str| problem.recipes.iter().any(|it| it.name == name);
         counterexample = among(&worker.gather_cases(problem, &is_generated)?.list, &mut notes)?;
@@ -152,13 +151,6 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
     }
     let guess = guess.filter(|_| problem.spec.is_none());
     Ok(Outcome { runs, elapsed, compared, counterexample, notes, checks_answers, guess })
-}
-
-fn rests_on(is_wide: bool) -> String {
-    let how = if is_wide { ", whose bounds go far beyond the cases" } else { "" };
-    format!(
-        "this input rests on the guessed spec{how}. If the statement does not allow it, set a bound with --where, or edit what `judge spec --write` stores"
-    )
 }
 
 impl StressContext<'_> {

@@ -5,6 +5,7 @@
 
 use std::{
     collections::BTreeMap,
+    ops::Range,
     sync::Mutex,
     time::{Duration, Instant},
 };
@@ -16,7 +17,7 @@ use super::{
     context::{Failure, Probed, StressContext, Unanswered},
     reach::Scale,
 };
-use crate::{cache::Key, engine::Worker, model::Bytes, run::OpenCase, sync::locked, text::count};
+use crate::{cache::Key, engine::Worker, model::Bytes, sync::locked, text::count};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
 /// Inputs are validated before they are tried until this many have been valid, and none has not.
@@ -30,6 +31,8 @@ pub struct Rounds<'a> {
     plan: &'a Plan,
     /// The time of earlier searches, which leaves out the shrinking between them.
     elapsed: Duration,
+    /// Only inputs of at most this risk are tried.
+    pub most_risk: Option<f64>,
     tally: Mutex<Tally>,
 }
 
@@ -48,6 +51,8 @@ pub struct Compared {
 struct Tally {
     runs: usize,
     skipped: usize,
+    /// Among the runs: dead ends, and inputs of too much risk.
+    untried: usize,
     /// By the number of values in the input, with how many answers were not believed there.
     by_size: BTreeMap<u64, (Compared, usize)>,
     valid: usize,
@@ -70,13 +75,17 @@ impl Compared {
 
 impl<'a> Rounds<'a> {
     pub fn new(context: &'a StressContext<'a>, plan: &'a Plan) -> Self {
-        Self { context, plan, elapsed: Duration::ZERO, tally: Mutex::default() }
+        Self { context, plan, elapsed: Duration::ZERO, most_risk: None, tally: Mutex::default() }
     }
 
-    /// The first failure from round `start` on, until the rounds or the time are used up.
-    pub fn search(&mut self, worker: Worker<'_>, start: usize) -> Result<Option<(usize, Failure)>> {
+    /// The first failure among these rounds, until the plan's rounds or its time are used up.
+    pub fn search(
+        &mut self,
+        worker: Worker<'_>,
+        Range { start, end }: Range<usize>,
+    ) -> Result<Option<(usize, Failure)>> {
         let began = Instant::now();
-        let found = worker.first_in_order(usize::MAX, |worker, index| {
+        let found = worker.first_in_order(end.saturating_sub(start), |worker, index| {
             let (round, skipped) = (start + index, locked(&self.tally).skipped);
             let elapsed = self.elapsed + began.elapsed();
             let is_over = self.plan.runs.is_some_and(|runs| round >= runs + skipped)
@@ -88,7 +97,21 @@ impl<'a> Rounds<'a> {
     }
 
     fn play(&self, worker: Worker<'_>, round: usize, elapsed: Duration) -> Result<Option<Failure>> {
-        let (context, input) = (self.context, self.context.inputs.make(worker, round)?);
+        let context = self.context;
+        let is_too_risky = |input: &[u8]| {
+            let is_over = |most| context.inputs.risk(input).is_some_and(|it| it.amount > most);
+            self.most_risk.is_some_and(is_over)
+        };
+        let input = match context.inputs.make(worker, round) {
+            Ok(input) if !is_too_risky(&input) => input,
+            // A guess may have dead ends, which are no fault of the user's.
+            Err(error) if !context.inputs.is_guessed() => return Err(error),
+            _ => {
+                let mut tally = locked(&self.tally);
+                (tally.runs, tally.untried) = (tally.runs + 1, tally.untried + 1);
+                return Ok(None);
+            }
+        };
         let scale = Scale::of(&input);
         let patience = locked(&context.reach).patience(
             scale,
@@ -107,8 +130,7 @@ impl<'a> Rounds<'a> {
             let tally = locked(&self.tally);
             tally.valid < VALID_ENOUGH || tally.invalid > 0
         };
-        let validate =
-            || worker.validate(context.problem, &OpenCase::unanswered(&context.case, &input)?);
+        let validate = || worker.validate_bytes(context.problem, &input);
         let probed = match validates_first.then(validate).transpose()?.flatten() {
             Some(cause) => Probed::Invalid(cause),
             None => context.probe(worker, &context.solution, &input, scale, patience)?,
@@ -212,7 +234,8 @@ impl<'a> Rounds<'a> {
                 count(tally.runs, "input")
             ));
         }
-        let unanswered = tally.runs + tally.skipped - tally.invalid - compared.rounds;
+        let unanswered =
+            tally.runs + tally.skipped - tally.untried - tally.invalid - compared.rounds;
         if let Some(reference) = self.context.brute_force().filter(|_| unanswered > 0) {
             let names = inputs.spec().into_iter().flat_map(|spec| spec.first_names());
             let reached: Vec<_> = names

@@ -15,7 +15,6 @@ use crate::{
     cancel::split_cancelled,
     engine::{BuiltSolution, Worker},
     model::{Bytes, Limits, Verdict},
-    run::OpenCase,
     spec::{Probe, Spec},
     sync::locked,
 };
@@ -26,6 +25,8 @@ const BUDGET: Duration = Duration::from_secs(20);
 const BUDGET_FOR_TLE: Duration = Duration::from_secs(1);
 /// An endless loop shows just as well under a limit this short.
 const SHORT_LIMIT: Duration = Duration::from_millis(40);
+/// A smaller input is worth so much more risk of not being valid.
+const RISK_FOR_SMALLER: f64 = 0.06;
 
 impl StressContext<'_> {
     /// None if it turns out that the brute force, and not the solution, was wrong. An interruption
@@ -120,12 +121,18 @@ impl StressContext<'_> {
         trials: &Mutex<Trials>,
     ) -> Result<(Option<Failure>, bool)> {
         let (began, mut best, mut finished) = (Instant::now(), None::<Failure>, true);
+        let mut least_risk = f64::INFINITY;
         let mut oracle = |candidates: &[Vec<u8>]| {
             let so_far = best.as_ref().unwrap_or(found);
+            let risk = |input| self.inputs.risk(input).map_or(0.0, |it| it.amount);
+            least_risk = risk(&so_far.input).min(least_risk);
             let size = Bytes(so_far.input.len() as u64);
             worker.announce(&format!("found {}; shrinking, now {size}", found.result.verdict));
             let tried = (began.elapsed() < budget).then(|| {
                 worker.first_in_order(candidates.len(), |worker, at| {
+                    if risk(&candidates[at]) > least_risk + RISK_FOR_SMALLER {
+                        return Ok(None);
+                    }
                     self.try_smaller(worker, solution, so_far, &candidates[at], trials)
                 })
             });
@@ -156,9 +163,7 @@ impl StressContext<'_> {
         let patience = (so_far.is_wrong_output() || self.needs_answer()).then_some(patience);
         // An input that is not valid could keep either program busy until its limit.
         if locked(trials).is_hopeless(scale)
-            || worker
-                .validate(self.problem, &OpenCase::unanswered(&self.case, candidate)?)?
-                .is_some()
+            || worker.validate_bytes(self.problem, candidate)?.is_some()
         {
             return Ok(None);
         }
