@@ -7,6 +7,7 @@
 //! `tape` replays those of an input that `shrink`, `vary` or `split` has edited. `guess` writes a
 //! spec for inputs that have none.
 
+mod bisect;
 mod caps;
 mod column;
 mod cpp;
@@ -38,7 +39,7 @@ use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
     extent::{End, Extent, Extents, NearMiss},
-    guess::{Guess, Width, tidy},
+    guess::{Baseline, Guess, Risk, Width, tidy},
     outline::Outline,
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},
