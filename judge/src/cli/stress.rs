@@ -23,7 +23,7 @@ use crate::{
     problem::{Problem, Source},
     report::{
         self, Destination, safe_lines,
-        style::{BAD, BOLD, DIM, GOOD},
+        style::{BAD, BOLD, DIM, GOOD, WARNING},
     },
     spec::Spec,
     text::count,
@@ -142,7 +142,7 @@ fn split_command(command: &Path, problem: &Path) -> (PathBuf, Vec<String>) {
 }
 
 fn as_json(
-    Outcome { runs, compared, counterexample, guess, checks_answers, .. }: &Outcome,
+    Outcome { runs, compared, counterexample, too_far, guess, checks_answers, .. }: &Outcome,
     plan: &Plan,
 ) -> serde_json::Value {
     let mut json = json!({ "version": RESULTS_VERSION, "runs": runs, "counterexample": null });
@@ -154,6 +154,9 @@ fn as_json(
         }
     } else {
         json["compared"] = if *checks_answers { compared.rounds } else { 0 }.into();
+    }
+    if let Some(input) = too_far {
+        json["too_far"] = String::from_utf8_lossy(input).into();
     }
     if let Some(guess) = guess {
         json["guess"] = guess.text().into();
@@ -174,7 +177,7 @@ fn describe_guess(guess: &Spec, plan: &Plan) -> String {
 }
 
 fn describe(
-    Outcome { runs, elapsed, compared, counterexample, checks_answers, .. }: &Outcome,
+    Outcome { runs, elapsed, compared, counterexample, too_far, checks_answers, .. }: &Outcome,
     plan: &Plan,
     problem: &Problem,
 ) -> String {
@@ -192,7 +195,12 @@ fn describe(
             format_duration(compared.cpu),
             compared.memory
         );
-        return format!("{GOOD}No counterexample{GOOD:#} {effort}{}\n{checked}", seed(plan.seed));
+        let (style, near) =
+            if too_far.is_some() { (WARNING, " near the cases") } else { (GOOD, "") };
+        return format!(
+            "{style}No counterexample{near}{style:#} {effort}{}\n{checked}",
+            seed(plan.seed)
+        );
     };
     let (before, after) = (Bytes(found.found_bytes as u64), Bytes(found.input.len() as u64));
     let shrunk =

@@ -7,7 +7,11 @@ use bstr::ByteSlice;
 use toml::{Value, de::DeTable};
 
 use super::store::Undo;
-use crate::problem::{Bounds, Folder, Maker, NATIVE_FILE, Problem, Recipe};
+use crate::{
+    problem::{Bounds, Folder, Maker, NATIVE_FILE, Problem, Recipe},
+    spec::Spec,
+    text,
+};
 
 pub struct SettingsFile {
     real_root: PathBuf,
@@ -22,6 +26,13 @@ impl SettingsFile {
         let old = found.as_ref().map(fs::read).transpose()?.unwrap_or_default();
         let path = found.map_or(Ok(problem.root.join(NATIVE_FILE)), |it| it.canonicalize())?;
         Ok(Self { real_root: problem.root.canonicalize()?, path, bytes: old.clone(), old })
+    }
+
+    pub fn add_spec(&mut self, spec: &Spec) -> Result<()> {
+        let key = self.with_own_line_ends(&format!("input = '''\n{}'''\n", spec.text()));
+        let new = with_key(&self.bytes, &key, &self.with_own_line_ends("\n"));
+        self.bytes = new.with_context(|| self.cannot_edit())?;
+        Ok(())
     }
 
     /// False if the file cannot take another `[[generate]]` table.
@@ -98,4 +109,29 @@ impl SettingsFile {
 /// Of the same length, whatever encoding its comments are in.
 fn parsable(bytes: &[u8]) -> String {
     bytes.utf8_chunks().map(|it| it.valid().to_owned() + &"?".repeat(it.invalid().len())).collect()
+}
+
+/// A key that belongs to no table must come before the first one, and so before its comments.
+fn with_key(old: &[u8], key: &str, line_end: &str) -> Option<Vec<u8>> {
+    let lines: Vec<_> = old.lines_with_terminator().collect();
+    let starts = |at: usize, sign: &str| {
+        text::clean(lines[at]).trim_ascii_start().starts_with(sign.as_bytes())
+    };
+    let tables = (0..lines.len()).filter(|&at| starts(at, "["));
+    let places =
+        tables.map(|table| (0..table).rfind(|&at| !starts(at, "#")).map_or(0, |at| at + 1));
+    places.chain([lines.len()]).find_map(|at| {
+        let (mut before, after) = (lines[..at].concat(), lines[at..].concat());
+        let (mark, after) =
+            after.split_at(if after.starts_with("\u{FEFF}".as_bytes()) { 3 } else { 0 });
+        before.extend(if before.is_empty() || before.ends_with(b"\n") {
+            mark
+        } else {
+            line_end.as_bytes()
+        });
+        let gap = if after.is_empty() { "" } else { line_end };
+        let new = [&before[..], key.as_bytes(), gap.as_bytes(), after].concat();
+        let settings: toml::Table = toml::from_str(&text::clean(&new).to_str_lossy()).ok()?;
+        settings.contains_key("input").then_some(new)
+    })
 }

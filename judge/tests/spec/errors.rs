@@ -90,7 +90,7 @@ repeat 2:/ N: 1..9 total <= 10 | 9/1/
   9/2/ => 2, column 1: the total of N is 11, at most 10 allowed
 one of:/ "push", x: 1..9/ "pop" | pop/
   top/ => 1, column 1: expected "push" or "pop", found "top"
-h: 00..23 ":" m: 00..59, "(" c: "ab" "" x: -9..9 ")" | 00:59 (a-9)/
+h: 0..23 padded 2 ":" m: 0..59 padded 2, "(" c: "ab" "" x: -9..9 ")" | 00:59 (a-9)/
   0:59 (a1)/   => 1, column 1: h is "0", expected an integer padded to 2 digits
   00:059 (a1)/ => 1, column 4: m is "059", expected an integer padded to 2 digits
   00 59 (a1)/  => 1, column 3: expected ":", found an extra space
@@ -109,7 +109,7 @@ a[2]: 1..9 with some even/b[2]: 1..9 > a | 1 8/2 9/
   1 8/2 8/ => 2, column 3: b[2] is 8, at least 9 needed
 repeat 2 with some 2:/ one of:/  1/  2 | 2/1/
   1/1/ => 2, column 1: no round of the block starts with "2"
-repeat until "":/ s[1..3]: "!-~", t[|s|]: "a" | "~ aa//
+repeat until "":/ s[1..3]: visible, t[|s|]: "a" | "~ aa//
   ab a// => 1, column 5: t has 1 character, expected 2
 "#;
 
@@ -209,4 +209,10 @@ fn a_bound_on_a_product_or_a_total_keeps_a_spec_within_the_limit() {
     ] {
         assert_eq!(Spec::parse(text).unwrap().text(), text);
     }
+}
+
+#[test]
+fn what_a_released_spec_said_it_still_says() {
+    let spec = judge::spec::Spec::parse("m: 00..59, s[3]: \"!-~\"").unwrap();
+    assert!(spec.validate(b"7 !-~\n").is_ok() && spec.validate(b"7 abc\n").is_err());
 }

@@ -35,7 +35,7 @@ const MORE: [&str; 21] = [
     "a[3]: 0..3 sum <= 4\nb[2][2]: 0..3 sorted\nc[3]: -1..3 < a\nd[3]: 0..3 >= a",
     "a[2]: 0..4 with some odd\nb[2]: 0..4 with some 3..4\nx: 1..3 unique",
     "N: 1..4\np[N]: parents root 0\nq[N]: parents from 0 root -2",
-    "n[1..3]: digits\nw[3]: 1 | 2 | 5 with 1..2 of 5\nx: 007..120",
+    "n[1..3]: digits\nw[3]: 1 | 2 | 5 with 1..2 of 5\nx: 7..120 padded 3",
 ];
 
 /// Prints the exit status of one validator on each of the files.

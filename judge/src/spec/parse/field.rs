@@ -137,6 +137,13 @@ fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
         field.pattern = Some(Pattern::NoLeadingZero);
         return Ok(());
     }
+    for (word, first) in [("visible", b'!'), ("printable", b' ')] {
+        if names.iter().all(|it| it.0 != word) && keyword(input, word) {
+            field.max = Expr::Number(Int::from(b'~' - first));
+            field.kind = Kind::Character(simplest_first(Vec::from_iter(first..=b'~')));
+            return Ok(());
+        }
+    }
     if let Some(characters) = opt(quoted).parse_next(input)? {
         let is_plain = characters.is_ascii() && !characters.trim().is_empty();
         require(is_plain, start, "expected ASCII characters between the quotes")?;
@@ -155,17 +162,13 @@ fn values(input: &mut &str, names: &Names, field: &mut Field) -> Parsed<()> {
         field.kind = if is_permutation { Kind::Integer } else { Kind::Parent };
         return Ok(());
     }
-    let digits = start.bytes().take_while(u8::is_ascii_digit).count();
     let min = bound(input, names)?;
-    let is_padded = digits > 1 && start.starts_with('0');
     require(symbol(input, ".."), input, "expected `..` and the greatest value")?;
     let max = bound(input, names)?;
     let decimals = min.1.max(max.1);
     (field.min, field.max) = (scale(min, decimals), scale(max, decimals));
     if decimals > 0 {
         field.kind = Kind::Real(decimals);
-    } else if is_padded && matches!(field.min, Expr::Number(0..)) {
-        field.width = digits;
     }
     let is_empty = matches!((&field.min, &field.max), (Expr::Number(a), Expr::Number(b)) if a > b);
     require(!is_empty, start, "this range is empty: the least value comes first")
@@ -214,20 +217,20 @@ fn alphabet(characters: &str, at: &str) -> Parsed<Vec<u8>> {
                 alphabet.extend(from..=to);
                 &rest[3..]
             }
-            [b'!', b'-', b'~', ..] => {
-                alphabet.extend(b'!'..=b'~');
-                &rest[3..]
-            }
             _ => {
                 alphabet.push(rest[0]);
                 &rest[1..]
             }
         };
     }
+    Ok(simplest_first(alphabet))
+}
+
+fn simplest_first(mut alphabet: Vec<u8>) -> Vec<u8> {
     // A dot is an empty cell in nearly every grid, so it is what shrinking should leave.
     alphabet.sort_by_key(|&byte| (byte == b' ', byte != b'.', byte));
     alphabet.dedup();
-    Ok(alphabet)
+    alphabet
 }
 
 /// One of a field's values, written out.

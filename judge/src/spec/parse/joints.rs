@@ -1,4 +1,4 @@
-//! The quoted text that touches a value, as in `h: 00..23 ":" m: 00..59`.
+//! The quoted text that touches a value, as in `h: 0..23 ":" m: 0..59 padded 2`.
 
 use winnow::{Parser, combinator::opt};
 

@@ -16,7 +16,8 @@ use crate::{
     text::{nearest, visible},
 };
 
-const RULES: [&str; 17] = [
+const RULES: [&str; 18] = [
+    "padded",
     "odd",
     "even",
     "prime",
@@ -123,6 +124,14 @@ pub fn rule(input: &mut &str, names: &Names, earlier: &Syntax, field: &mut Field
                 "this needs a string of two characters, such as \"()\"",
             )?;
             field.pattern = Some(Pattern::Balanced);
+        }
+        Some("padded") => {
+            let is_plain = is_integer && field.shift == 0 && matches!(field.min, Expr::Number(0..));
+            needs(is_plain, "this needs integers that are never negative")?;
+            let Expr::Number(width @ 1..=36) = expr(input, &[])? else {
+                return refuse(start, "expected a number of digits, as in `padded 2`");
+            };
+            field.width = width as usize;
         }
         Some("from") => {
             let is_plain = is_integer && field.parity.is_none() && field.width == 0;

@@ -51,6 +51,8 @@ pub struct Outcome {
     pub elapsed: Duration,
     pub compared: Compared,
     pub counterexample: Option<Counterexample>,
+    /// An input that it failed on, too far from the cases to be a counterexample.
+    pub too_far: Option<Vec<u8>>,
     pub notes: Vec<String>,
     /// False with no reference and no checker, when only crashes and limits count.
     pub checks_answers: bool,
@@ -121,11 +123,15 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
     };
     let mut counterexample = among(&problem.cases, &mut notes)?;
     let (mut rounds, mut guess, mut ended_at) = (Rounds::new(&context, plan), None, None);
+    let mut too_far = None;
     if counterexample.is_none() {
         context.inputs.require_some()?;
         guess = context.inputs.spec().cloned();
         match context.least_risky(worker, &mut rounds)? {
-            Some(found) if found.is_too_risky() => notes.push(found.as_note()),
+            Some(found) if found.is_too_risky() => {
+                notes.push(found.as_note());
+                too_far = Some(found.smaller.input);
+            }
             Some(found) => {
                 let is_guessed = context.inputs.rest_on_guess()
                     || context.inputs.is_unchecked && found.smaller.input != found.input;
@@ -150,7 +156,7 @@ pub fn stress(worker: Worker<'_>, problem: &Problem, plan: &Plan) -> Result<Outc
         notes.extend(rounds.account(&compared)?);
     }
     let guess = guess.filter(|_| problem.spec.is_none());
-    Ok(Outcome { runs, elapsed, compared, counterexample, notes, checks_answers, guess })
+    Ok(Outcome { runs, elapsed, compared, counterexample, too_far, notes, checks_answers, guess })
 }
 
 impl StressContext<'_> {

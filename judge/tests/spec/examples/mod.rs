@@ -61,14 +61,14 @@ pub const ALL: [(&str, &str); 42] = [
     ("pairs", "N: 2..9, M: 1..99\nrepeat M:\n  u v: 1..N sorted distinct unique"),
     (
         "clock",
-        "N: 1..99\nrepeat N:\n  h: 00..23 \":\" m: 00..59, c: \"a-h\" \"\" r: 1..8, \
+        "N: 1..99\nrepeat N:\n  h: 0..23 padded 2 \":\" m: 0..59 padded 2, c: \"a-h\" \"\" r: 1..8, \
          \"(\" x: -9..9 \", \" s[1..3]: \"a-z\" \")\"",
     ),
     ("any parents", "N: 1..99\np[N]: parents root -1\nq[N-1]: parents unordered from 0"),
     ("some", "N: 1..99\na[N]: 1..99 with some even\nb[N]: -99..9 with some 1..9"),
     ("compared", "N: 1..99\na[N]: 1..98\nb[N]: 1..99 > a\nc[N]: 0..50 <= b"),
     ("some query", "Q: 1..99\nrepeat Q with some 2:\n  one of:\n    1, x: 1..9\n    2"),
-    ("lengths", "repeat 1..9 until \"\":\n  s[1..20]: \"!-~\", t[|s|]: \"ab\", i: 1..|s|"),
+    ("lengths", "repeat 1..9 until \"\":\n  s[1..20]: visible, t[|s|]: \"ab\", i: 1..|s|"),
     ("cells", "W H: 1..30, N: 0..W*H\nrepeat N:\n  x: 1..W, y: 1..H unique per x"),
     ("sequences", "N: 1..64 power of 2, P: 4..10^9 prime\na[N]: 1..99 power of 2 sum <= 200"),
     ("counted characters", "s[1..30]: \"ab?@\" with 0..1 \"?\" with 2 \"@\""),
