@@ -2,7 +2,10 @@
 //! with and without sanitizers. What goes wrong with one is a hole too.
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicUsize, Ordering::Relaxed},
+    },
     time::Duration,
 };
 
@@ -29,18 +32,29 @@ pub struct Accepted<'p> {
     slowest: Mutex<Option<(Arc<Input>, CaseResult)>>,
     /// The one with the smallest input.
     failure: Mutex<Option<(usize, Catch)>>,
+    /// With sanitizers, it is not run on an input of this size or more.
+    too_large: AtomicUsize,
 }
 
 impl<'p> Accepted<'p> {
     pub fn new(solution: BuiltSolution<'p>, is_reference: bool, stored: &[CaseResult]) -> Self {
         let stored_time = stored.iter().map(cpu_time).max().unwrap_or_default();
-        Self { solution, is_reference, stored_time, slowest: None.into(), failure: None.into() }
+        let (slowest, failure, too_large) = (None.into(), None.into(), usize::MAX.into());
+        Self { solution, is_reference, stored_time, slowest, failure, too_large }
     }
 
     /// Whether it leaves no doubt about the input and its answer. To be slow is no such doubt.
     pub fn agrees_on(&self, worker: Worker<'_>, input: &Arc<Input>) -> Result<bool> {
+        if input.size() >= self.too_large.load(Relaxed) {
+            return Ok(true);
+        }
         let result = input.judge(worker, &self.solution)?;
         let is_sanitized = self.solution.program.sanitized;
+        // The library's checks make a heap or a binary search linear, so its like would time out too.
+        if is_sanitized && result.verdict == Verdict::Tle && input.is_large() {
+            self.too_large.fetch_min(input.size() / 2, Relaxed);
+            return Ok(true);
+        }
         let fails = match result.verdict {
             Verdict::Tle => false,
             // The sanitizers' own memory is no fault of the program's.
