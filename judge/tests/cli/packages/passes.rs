@@ -38,6 +38,15 @@ fn the_validator_keeps_its_folder_and_the_solution_does_not() {
 }
 
 #[test]
+fn passes_are_exported_to_the_format_that_has_them() {
+    let world = multi_pass("multi-pass", VALIDATOR);
+    world.judge("export p --format icpc --out q").exits(0);
+    world.expect("q right.sh", Ac);
+    assert_eq!(world.write("a.sh", "echo 4").expect("q a.sh", Wa).message, "pass 2: lost the sum");
+    world.judge("export p --format icpc-legacy --out r").exits(2).says("several passes");
+}
+
+#[test]
 fn the_slowest_pass_is_the_time() {
     let world = multi_pass("multi-pass", VALIDATOR);
     world.c("a.c", r#"if (getchar() == '1') burn(200); puts("3");"#);

@@ -58,6 +58,9 @@ fn a_custom_grader_gives_a_groups_verdict_and_score() {
     assert_eq!(outcome(&world, "3"), (Ac, Some(7.0)));
     assert_eq!(outcome(&world, "0"), (Wa, Some(0.0)));
     verifies_untouched(world.write("p/submissions/accepted/a.sh", "read a b; echo $((a + b))"), 1);
+    world.judge("export p --format icpc-legacy --out q").exits(0);
+    world.write("a.sh", "echo 3").judge("run q a.sh").says("score 7");
+    world.judge("export p --format icpc --out r").exits(2).says("a custom grader");
     world.write("p/graders/g.sh", "echo WA 0").judge("verify p").exits(1).says("got WA");
     world.write("p/graders/g.sh", "echo fine").judge("verify p").exits(2).says("printed \"fine\"");
 }
