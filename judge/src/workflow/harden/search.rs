@@ -28,6 +28,8 @@ use crate::{
 const SMALL_AT_ONCE: usize = 32;
 /// The share of the time that goes to large inputs.
 const LARGE_SHARE: f64 = 0.35;
+/// However long the shapes took, one part in so many of the duration is left for other inputs.
+const PARTS_OF_DURATION: u32 = 4;
 /// The suspects are spared an input that would take them longer than this together, unless it is as
 /// quick as any.
 const MOST_FOR_ONE_INPUT: Duration = Duration::from_millis(500);
@@ -100,6 +102,7 @@ impl<'a, 'p> Search<'a, 'p> {
             }
         }
 
+        let duration = duration.max(began.elapsed().saturating_add(duration / PARTS_OF_DURATION));
         let effort = Effort::Until(began.checked_add(duration));
         let (mut small_batches, mut large_rounds, mut empty_batches) = (1.., 0.., 0);
         let (timed, mut large_time) = (Instant::now(), Duration::ZERO);
