@@ -18,7 +18,7 @@ use judge::{
     model::Mode,
     problem::Problem,
     report::Terminal,
-    spec::{Guess, Shape, Width},
+    spec::{Clues, Guess, Shape, Width},
     text,
 };
 use serde_json::Value;
@@ -93,11 +93,13 @@ fn samples(problem: &Problem) -> impl Iterator<Item = &judge::problem::Case> {
 
 fn inputs(worker: Worker<'_>, problems: &[Problem]) -> Result<()> {
     let outcomes = worker.map(problems, |worker, problem| {
+        let answers = samples(problem).flat_map(|it| &it.answer).flat_map(|it| text::read_text(it));
+        let answer_lines = answers.map(|it| it.lines().count()).max();
         let samples = samples(problem)
             .map(|it| Ok(text::clean(&fs::read(&it.input)?)))
             .collect::<Result<Vec<_>>>()?;
         let began = Instant::now();
-        let guess = Guess::new(&samples, &[]);
+        let guess = Guess::new(&samples, &Clues { answer_lines, ..Clues::default() });
         let [spec, ..] = Width::ALL.map(|width| guess.spec(width));
         let time = began.elapsed();
         let mut inputs: Vec<_> = spec

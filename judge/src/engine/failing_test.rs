@@ -11,7 +11,7 @@ use crate::{
     compare,
     model::{Bytes, CaseResult, FailingTest, Verdict},
     run::{OpenCase, contents, sealed},
-    spec::{Guess, Tests, Width, tidy},
+    spec::{Clues, Guess, Int, Tests, Width, last_that_holds, tidy},
 };
 
 /// Beyond these, the search would keep the report waiting.
@@ -49,21 +49,25 @@ impl Worker<'_> {
             failure.is_none().then(|| contents(&ran.output)).transpose()
         };
         let whole = output_on(0..tests.count())?;
-        let (mut passes, mut fails) = ((0, Vec::new()), (tests.count(), whole.clone()));
-        while fails.0 - passes.0 > 1 {
-            let middle = (passes.0 + fails.0) / 2;
-            match output_on(0..middle)? {
-                Some(output) if whole.as_ref().is_some_and(|it| !it.starts_with(&output)) => {
-                    return Ok(());
-                }
-                Some(output) if wrong_line.is_none_or(|line| output.lines().count() < line) => {
-                    passes = (middle, output)
-                }
-                output => fails = (middle, output),
+        // What it prints for the tests that pass, and for those and one more.
+        let (mut before, mut with_it, mut are_independent) = (Vec::new(), whole.clone(), true);
+        let passed = last_that_holds((0, tests.count() as Int - 1), |count| {
+            let output = output_on(0..count as usize)?;
+            are_independent &=
+                whole.as_ref().zip(output.as_ref()).is_none_or(|(whole, it)| whole.starts_with(it));
+            let passes = |it: &Vec<u8>| wrong_line.is_none_or(|line| it.lines().count() < line);
+            let has_passed = output.as_ref().is_some_and(passes);
+            match output {
+                Some(output) if has_passed => before = output,
+                output => with_it = output,
             }
-        }
-        let Some(alone) = tests.input(passes.0..fails.0) else { return Ok(()) };
-        let among_others = fails.1.as_ref().and_then(|it| it.strip_prefix(&passes.1[..]));
+            anyhow::Ok(has_passed)
+        })? as usize;
+        let number = passed + 1;
+        let Some(alone) = tests.input(passed..number).filter(|_| are_independent) else {
+            return Ok(());
+        };
+        let among_others = with_it.as_ref().and_then(|it| it.strip_prefix(&before[..]));
         // A test's number may be part of its output, as in `Case #3`.
         let own = |output: &[u8]| {
             output
@@ -71,13 +75,11 @@ impl Worker<'_> {
                 .map(|it| it.rsplit_str(":").next().unwrap_or(it).to_vec())
                 .collect::<Vec<_>>()
         };
-        if passes.0 > 0
-            && output_on(passes.0..fails.0)?.as_deref().map(own) != among_others.map(own)
-        {
-            detail.hints.push(format!("test {} ends otherwise when it is alone; look for something that is not reset between tests", fails.0));
+        if passed > 0 && output_on(passed..number)?.as_deref().map(own) != among_others.map(own) {
+            detail.hints.push(format!("test {number} ends otherwise when it is alone; look for something that is not reset between tests"));
         }
         let input = compare::head(&alone[..], LINES_SHOWN)?;
-        detail.test = Some(FailingTest { number: fails.0, of: tests.count(), input });
+        detail.test = Some(FailingTest { number, of: tests.count(), input });
         Ok(())
     }
 }
@@ -87,8 +89,8 @@ fn tests_of(solution: &BuiltSolution<'_>, case: &OpenCase<'_>) -> Result<Option<
     let spec = match &problem.spec {
         Some(spec) => Some(spec.clone()),
         None => {
-            Guess::new(&[small_inputs(problem, OTHER_CASES)?, vec![input.clone()]].concat(), &[])
-                .spec(Width::Wide)
+            let inputs = [small_inputs(problem, OTHER_CASES)?, vec![input.clone()]].concat();
+            Guess::new(&inputs, &Clues::default()).spec(Width::Wide)
         }
     };
     Ok(spec.and_then(|spec| spec.tests(&input)))

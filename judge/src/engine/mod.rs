@@ -21,8 +21,8 @@ use self::programs::Programs;
 pub use self::{
     batch::{BatchOptions, Fingerprint, SkipPolicy, SolutionRequest, judge_key},
     cases::{
-        Answer, CaseSet, GUESSED_FROM, Lock, Reference, Wanted, cannot_guess, clean_input,
-        small_inputs,
+        Answer, CaseSet, GUESSED_FROM, Lock, Reference, Wanted, answer_lines, cannot_guess,
+        clean_input, small_inputs,
     },
     pool::Pool,
     prepare::Prepared,

@@ -38,8 +38,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail};
 
 pub use self::{
+    bisect::last_that_holds,
     extent::{End, Extent, Extents, NearMiss},
-    guess::{Baseline, Guess, Risk, Width, tidy},
+    guess::{Baseline, Clues, Guess, Risk, Width, tidy},
     outline::Outline,
     parse::{Bound, SpecError},
     shrink::{Oracle, Probe},

@@ -23,6 +23,16 @@ pub enum Piece {
     End(RepeatId),
 }
 
+impl Piece {
+    pub fn table(&self) -> Option<&Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+
+    pub fn table_mut(&mut self) -> Option<&mut Table> {
+        if let Self::Table(table) = self { Some(table) } else { None }
+    }
+}
+
 /// The values of a field, in reading order.
 #[derive(Clone, Debug)]
 pub struct Table {
@@ -63,10 +73,7 @@ impl<'a> Player<'a> {
 impl ValueSource for Player<'_> {
     fn values(&mut self, request: &Request, cells: &mut Vec<Int>) -> Step<usize> {
         let Request { field, domain, .. } = *request;
-        let table = self.take(|piece| match piece {
-            Piece::Table(table) if table.field == field.id => Some(table),
-            _ => None,
-        });
+        let table = self.take(|piece| piece.table().filter(|table| table.field == field.id));
         let (old, width) = table.map_or((&[][..], 0), |table| (&table.cells[..], table.columns));
         let columns = domain.length(field, width);
         for row in 0..domain.rows {

@@ -40,7 +40,7 @@ fn one_sample_is_enough_however_the_command_is_spelled() {
 fn a_guess_widens_late_and_a_bound_sets_it_at_once() {
     let world = with_sample();
     world.c("a.c", &summing("sum += x * x > 3000000000;"));
-    world.judge("stress a.c --runs 600").exits(0).says("Guessed input spec").says("--where");
+    world.judge("stress a.c --runs 200").exits(0).says("Guessed input spec").says("--where");
     world.judge("stress a.c --runs 3000 --seed 1").exits(1).says("a goes beyond 50000");
     world
         .judge("stress a.c --runs 300 --where '1 ≤ a_i ≤ 100,000' --where N=1 --save big")
@@ -62,6 +62,27 @@ fn a_failure_far_from_the_cases_is_only_mentioned() {
     world.c("a.c", &summing("sum += x > 5000000000;"));
     let output = world.judge("stress a.c --runs 1400 --seed 1");
     output.exits(0).says("too far from the cases").says(" 5000000001");
+}
+
+#[test]
+fn an_overflow_of_a_sum_is_a_counterexample_however_small_the_sample() {
+    let world = with_sample();
+    world.write("1.in", "5\n1 2 3 4 5\n").write("1.out", "15\n");
+    world.c("a.c", &summing("sum = (int)sum;"));
+    let input = counterexample(&world, "a.c");
+    let values: Vec<i64> =
+        input.as_str().unwrap().split_whitespace().flat_map(str::parse).collect();
+    assert!(values.iter().all(|&it| it <= 1_000_000_000), "{input}");
+    assert!(values[1..].iter().sum::<i64>() >= 1 << 31, "{input}");
+}
+
+#[test]
+fn a_failure_that_starts_just_past_a_round_size_counts_if_the_reference_is_made_for_more() {
+    let world = with_sample();
+    world.c("a.c", &summing("sum += n > 20;"));
+    world.judge("stress a.c --runs 1400 --seed 1").exits(0).says("too far from the cases");
+    world.c("slow.c", &format!("static int a[505]; {}", summing("a[i] = x;")));
+    assert!(counterexample(&world, "a.c").as_str().unwrap().starts_with("21\n"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::examples::*;
-use judge::spec::{Guess, Probe, Shape, Shape::*, Spec, Width, tidy};
+use judge::spec::{Clues, Guess, Probe, Shape, Shape::*, Spec, Width, tidy};
 
 const SHAPES: [Shape; 7] = [Smallest, Largest, Lowest, Highest, Extremes, Random, Small];
 
@@ -144,7 +144,8 @@ fn mangled_specs_and_inputs_never_panic() {
         }
         if accepted % 20 == 0 {
             assert_eq!(spec.validate(&spec.shrink(&input, &mut whim()).unwrap()), Ok(()), "{text}");
-            let guess = Guess::new(std::slice::from_ref(&input), &[]).spec(Width::Usual);
+            let guess =
+                Guess::new(std::slice::from_ref(&input), &Clues::default()).spec(Width::Usual);
             assert!(guess.is_none_or(|it| it.validate(tidy(&input).as_bytes()).is_ok()));
         }
     }

@@ -1,6 +1,6 @@
 //! Guessed specs, and bounds that are set from outside.
 
-use judge::spec::{Baseline, Bound, Guess, Shape, Spec, Width, tidy};
+use judge::spec::{Baseline, Bound, Clues, Guess, Shape, Spec, Width, tidy};
 
 use crate::examples::ALL;
 
@@ -15,11 +15,16 @@ const GUESSES: &str = r##"
 7 3/25 9/3 3/0 0/ => repeat 1..10 until "0 0":/
 6 4/50 -3 8 8 21 40/1 6/2 2/3 5/1 4/ => N M: 1..10/a[N]: -50..50/repeat M:/  x y: 1..N sorted/
 4/push 15/pop/push 7/pop/ => N: 1..10/repeat N:/  one of:/    "pop"/    "push", x: 1..20/
+4 4/1 2 7/2 3 5/3 4 9/1 3 2/ => N: 2..10, M: N..N/
+4/29 13 97 41/ => N: 1..10/a[N]: 1..100 prime/
+13:52:30/ => s: 0..23 padded 2 ":" s_1: 0..59 padded 2 ":" s_2: 0..59 padded 2/
+6/I 16/D -1/I 5/D 1/D 1/I 9/ => N: 1..10/repeat N:/  one of:/    "D", x: -10..10 except 0/
+3 3 1 4/3 1 10/1 3 10/1 2 7/3 2/2 3/1 2/2 1/ => N: 
 3/7/3 8/8 1 0/ => N: 1..10/repeat N as i:/  a[i]: 0..10/
 "##;
 
 fn usual(inputs: &[Vec<u8>]) -> Option<Spec> {
-    Guess::new(inputs, &[]).spec(Width::Usual)
+    Guess::new(inputs, &Clues::default()).spec(Width::Usual)
 }
 
 #[test]
@@ -34,13 +39,23 @@ fn a_sample_or_two_give_what_a_person_would_write() {
 }
 
 #[test]
+fn a_short_answer_rules_out_many_tests() {
+    let input = [b"3 2\n1 2\n2 3\n4 1\n1 4\n0 0\n".to_vec()];
+    let lines = |answer_lines| {
+        let clues = Clues { answer_lines: Some(answer_lines), ..Clues::default() };
+        Guess::new(&input, &clues).spec(Width::Usual).unwrap().text().lines().count()
+    };
+    assert_eq!((lines(5), lines(2)), (2, 3));
+}
+
+#[test]
 fn a_guess_accepts_its_inputs_and_what_it_generates() {
     let mut guessed = 0;
     for (name, text) in ALL {
         let spec = Spec::parse(text).unwrap();
         let inputs: Vec<_> =
             (0..3).map(|seed| spec.generate(Shape::Small, seed).unwrap()).collect();
-        let guess = Guess::new(&inputs, &[]);
+        let guess = Guess::new(&inputs, &Clues::default());
         for spec in Width::ALL.into_iter().filter_map(|it| guess.spec(it)) {
             let own = (0..20).flat_map(|round| spec.stress_input(1, round, &[]));
             for input in inputs.iter().map(|it| tidy(it).into_bytes()).chain(own) {
@@ -56,7 +71,11 @@ fn a_guess_accepts_its_inputs_and_what_it_generates() {
 #[test]
 fn what_no_case_shows_is_a_risk() {
     let cases = [b"4 9\n7 3 8 2\n".to_vec(), b"3 20\n12 5 6\n".to_vec()];
-    let baseline = Baseline::new(&[Spec::parse("N K: 1..99\na[N]: 0..999").unwrap()], &cases);
+    let baseline = Baseline::new(
+        &[Spec::parse("N K: 1..99\na[N]: 0..999").unwrap()],
+        &cases,
+        &Clues::default(),
+    );
     assert_eq!(baseline.risk(b"4 9\n8 3 7 2\n").amount, 0.0);
     let mut less = 0.0;
     for (input, reason) in [
@@ -73,7 +92,7 @@ fn what_no_case_shows_is_a_risk() {
 #[test]
 fn a_validator_sets_the_bounds_and_drops_what_held_by_chance() {
     let truth = Spec::parse("N: 2..300\na[N]: 0..10^9").unwrap();
-    let guess = Guess::new(&[b"6\n2 13 27 28 64 99\n".to_vec()], &[]);
+    let guess = Guess::new(&[b"6\n2 13 27 28 64 99\n".to_vec()], &Clues::default());
     let refined = guess.refined(&|input| Ok(truth.validate(input).is_ok())).unwrap().unwrap();
     assert_eq!(refined.text(), "N: 2..300\na[N]: 0..10^9\n");
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::examples::*;
-use judge::spec::{Guess, Oracle, Probe, Shape, Spec};
+use judge::spec::{Clues, Guess, Oracle, Probe, Shape, Spec};
 
 type Bug<'a> = &'a dyn Fn(&str) -> bool;
 
@@ -211,7 +211,8 @@ fn a_guess_shrinks_as_far_as_a_validator_allows() {
         let input = first_failure(&validator, 1, 70, fails);
         let guarded = |it: &str| validator.validate(it.as_bytes()).is_ok() && fails(it);
         let others = (0..20).map(|seed| validator.generate(Shape::Small, seed).unwrap());
-        let guess = Guess::new(&others.chain([input.clone()]).collect::<Vec<_>>(), &[]);
+        let guess =
+            Guess::new(&others.chain([input.clone()]).collect::<Vec<_>>(), &Clues::default());
         let guess = guess.refined(&|it| Ok(validator.validate(it).is_ok())).unwrap().unwrap();
         let (shrunk, probes) = run(&guarded, |oracle| guess.shrink(&input, oracle));
         println!("{probes} probes from {} bytes to {shrunk:?}", input.len());

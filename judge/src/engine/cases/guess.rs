@@ -1,17 +1,21 @@
 //! A spec for a problem that states none, guessed from its cases.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 
 use crate::{
     engine::Worker,
     model::Bytes,
-    problem::Problem,
+    problem::{Case, Problem},
     run::{contents, sealed_copy},
-    spec::{Guess, Int, Spec, Width},
+    spec::{Clues, Guess, Spec, Width},
+    text::read_text,
 };
 
 /// A guess is made from the smallest cases, up to this much.
 pub const GUESSED_FROM: Bytes = Bytes::mib(4);
+const LARGEST_ANSWER: Bytes = Bytes::kib(16);
 
 /// The smallest first, as many as `most` holds.
 pub fn small_inputs(problem: &Problem, most: Bytes) -> Result<Vec<Vec<u8>>> {
@@ -32,6 +36,14 @@ pub fn small_inputs(problem: &Problem, most: Bytes) -> Result<Vec<Vec<u8>>> {
         .collect()
 }
 
+/// See [`Clues::answer_lines`]. None if some case has no answer, or a large one.
+pub fn answer_lines(problem: &Problem) -> Option<usize> {
+    let is_small = |path: &&PathBuf| path.metadata().is_ok_and(|it| it.len() <= LARGEST_ANSWER.0);
+    let lines =
+        |case: &Case| Some(read_text(case.answer.as_ref().filter(is_small)?).ok()?.lines().count());
+    problem.cases.iter().try_fold(0, |most, case| Some(lines(case)?.max(most))).filter(|&it| it > 0)
+}
+
 impl Worker<'_> {
     /// The problem's own, or else guesses from the inputs, the narrowest first. With a validator
     /// there is one guess, which it has helped to find.
@@ -39,12 +51,12 @@ impl Worker<'_> {
         self,
         problem: &Problem,
         inputs: &[Vec<u8>],
-        constants: &[Int],
+        clues: &Clues,
     ) -> Result<Vec<Spec>> {
         if let Some(spec) = &problem.spec {
             return Ok(vec![spec.clone()]);
         }
-        let guess = Guess::new(inputs, constants);
+        let guess = Guess::new(inputs, clues);
         if !self.can_validate(problem)? {
             let specs = Width::ALL.map(|width| guess.spec(width));
             let usual = specs[1].clone().or(specs[0].clone());
@@ -57,7 +69,8 @@ impl Worker<'_> {
 
     /// The one to show.
     pub fn spec_of(self, problem: &Problem) -> Result<Spec> {
-        let specs = self.specs_of(problem, &small_inputs(problem, GUESSED_FROM)?, &[])?;
+        let clues = Clues { answer_lines: answer_lines(problem), ..Clues::default() };
+        let specs = self.specs_of(problem, &small_inputs(problem, GUESSED_FROM)?, &clues)?;
         specs.into_iter().next().with_context(|| cannot_guess(problem))
     }
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 
 pub use self::{
     answer::{Answer, Reference},
-    guess::{GUESSED_FROM, cannot_guess, small_inputs},
+    guess::{GUESSED_FROM, answer_lines, cannot_guess, small_inputs},
     input::clean_input,
     lock::Lock,
 };

@@ -263,7 +263,7 @@ impl<'a> Describer<'a, '_> {
         });
         self.rounds.push(scope);
         let kinds = match body {
-            [only @ Node::Line(3.., None)] => {
+            [only @ Node::Line(2.., None)] => {
                 self.lines_of(only).filter(|it| words::start_with_kinds(it))
             }
             _ => None,

@@ -28,6 +28,8 @@ pub struct Column {
 pub enum Event {
     Under(Int),
     Over(Int),
+    /// The greatest value is only a little more than this round number.
+    JustOver(Int),
     Parity(Int),
     NotIn(Sequence),
     /// Than an earlier single value.
@@ -109,6 +111,12 @@ impl Events {
         for limit in (0..=5).chain(round) {
             self.note(column, Event::Under(limit), values().map(|it| it < limit));
             self.note(column, Event::Over(limit), values().map(|it| it.abs() > limit));
+        }
+        let greatest = values().max().unwrap_or(0).max(10);
+        // What a solution's array holds is often rounded up by a few.
+        let (unit, spare) = (Int::pow(10, greatest.ilog10()), if greatest < 100 { 1 } else { 10 });
+        if (1..=spare).contains(&(greatest % unit)) {
+            self.note(column, Event::JustOver(greatest / unit * unit), [true]);
         }
         for parity in [0, 1] {
             self.note(column, Event::Parity(parity), values().map(|it| it & 1 == parity));

@@ -60,9 +60,8 @@ impl<'a> Input<'a> {
         let (last, before) = self.lines.split_last()?;
         let is_marker =
             SENTINELS.contains(&last.first()?.text) && last.iter().all(|it| it == &last[0]);
-        (is_marker
-            && before.first().is_some_and(|first| last.len() == 1 || last.len() == first.len()))
-        .then_some(last)
+        let first = before.first().filter(|&first| first != last)?;
+        (is_marker && (last.len() == 1 || last.len() == first.len())).then_some(last)
     }
 }
 

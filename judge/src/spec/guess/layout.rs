@@ -40,6 +40,8 @@ pub struct Cursor<'a> {
     pub input: &'a Input<'a>,
     pub line: usize,
     pub values: Vec<Option<Int>>,
+    /// Of the block that it has read last.
+    pub rounds: usize,
 }
 
 /// Is shown each line with its node, before it is read, and each run of a block.
@@ -72,7 +74,7 @@ impl Count {
 
 impl<'a> Cursor<'a> {
     pub fn new(input: &'a Input<'a>) -> Self {
-        Self { input, line: 0, values: Vec::new() }
+        Self { input, line: 0, values: Vec::new(), rounds: 0 }
     }
 
     pub fn tokens(&self) -> Option<&'a [Token<'a>]> {
@@ -127,6 +129,7 @@ impl<'a> Cursor<'a> {
             let start = self.line;
             self.read(body, visitor).filter(|()| self.line > start)?;
             self.values.truncate(scope);
+            self.rounds = round;
         }
         if end < usize::MAX {
             (self.line == end).then_some(())?;

@@ -14,6 +14,7 @@ pub struct Likeness<'a> {
     pub lines: usize,
     /// For each node and column: whether it has held a number, and a word.
     columns: Vec<(*const Node, [[bool; 2]; 3])>,
+    pub longest_array: usize,
     /// The first word and the length of each kind of line.
     kinds: Vec<(&'a str, usize)>,
     is_unlike: bool,
@@ -23,6 +24,9 @@ impl<'a> Visitor<'a> for Likeness<'a> {
     fn visit(&mut self, node: &Node, cursor: &Cursor<'a>) {
         self.lines += 1;
         let Some(tokens @ [first, ..]) = cursor.tokens() else { return };
+        if let Node::Line(singles, Some(_)) = node {
+            self.longest_array = self.longest_array.max(tokens.len().saturating_sub(*singles));
+        }
         match node {
             Node::Kinds => match self.kinds.iter().find(|kind| kind.0 == first.text) {
                 Some(kind) => self.is_unlike |= kind.1 != tokens.len(),
@@ -57,6 +61,10 @@ impl Likeness<'_> {
         let lengths_differ = self.kinds.iter().any(|kind| kind.1 != self.kinds[0].1);
         let are_kinds = self.kinds.is_empty() || (codes.is_empty() || are_codes) && lengths_differ;
         let mixed = self.columns.iter().filter(|it| it.1.contains(&[true, true])).count();
-        (are_kinds && !self.is_unlike).then_some(9.0 * mixed as f64)
+        // Any few lines that start with different numbers would pass for kinds.
+        let unrepeated = (2 * codes.len() + 1).saturating_sub(self.lines.max(3));
+        let many = self.kinds.len().saturating_sub(3) * if codes.is_empty() { 1 } else { 4 };
+        let cost = 9.0 * mixed as f64 + 2.0 * unrepeated as f64 + 0.3 * many as f64;
+        (are_kinds && !self.is_unlike).then_some(cost)
     }
 }

@@ -44,7 +44,7 @@ const VARIETY: (usize, u64) = (17, 50);
 const LEAST_RANGES: [Int; 4] = [0, 3, 7, 17];
 const LAYOUTS_TRIED: usize = 12;
 /// For one width. With the search's own count of steps, this bounds the time that a guess takes.
-const MOST_DRAFTS: usize = 16;
+const MOST_DRAFTS: usize = 18;
 /// What a bit of evidence takes off a layout's cost.
 const WORTH_OF_A_BIT: f64 = 0.1;
 
@@ -66,6 +66,23 @@ impl Width {
     pub const ALL: [Self; 5] = [Self::Narrow, Self::Usual, Self::Wide, Self::Wider, Self::Widest];
 }
 
+/// What is known of a problem beside its inputs.
+#[derive(Default)]
+pub struct Clues {
+    /// Those of a right program, whose arrays show what sizes it is made for.
+    pub constants: Vec<Int>,
+    /// The most lines that the answer to one of the inputs has. An input has no more tests than that.
+    pub answer_lines: Option<usize>,
+}
+
+impl Clues {
+    /// The greatest size that the right program seems to be made for.
+    fn largest_size(&self) -> Option<Int> {
+        let sizes = self.constants.iter().map(|constant| constant / 10 * 10);
+        sizes.filter(|&it| it == ranges::round_up(it) && (20..=200_000).contains(&it)).max()
+    }
+}
+
 pub struct Guess {
     /// Tidied, the smallest first.
     inputs: Vec<String>,
@@ -75,21 +92,12 @@ pub struct Guess {
 }
 
 impl Guess {
-    /// `constants` are those of a right program, whose arrays show what sizes it is made for.
-    pub fn new(inputs: &[Vec<u8>], constants: &[Int]) -> Self {
+    pub fn new(inputs: &[Vec<u8>], clues: &Clues) -> Self {
         let mut inputs: Vec<_> =
             inputs.iter().map(|it| tidy(it)).filter(|it| !it.is_empty()).collect();
         inputs.sort_by(|a, b| (a.len(), a).cmp(&(b.len(), b)));
         inputs.dedup();
-        let as_size = |&constant: &Int| {
-            Some(constant / 10 * 10)
-                .filter(|&it| it == ranges::round_up(it) && (20..=200_000).contains(&it))
-        };
-        let mut guess = Self {
-            inputs,
-            layouts: Vec::new(),
-            largest_size: constants.iter().filter_map(as_size).max(),
-        };
+        let mut guess = Self { inputs, layouts: Vec::new(), largest_size: clues.largest_size() };
 
         let mut bytes = 0;
         let is_small = |(at, input): &(usize, &String)| {
@@ -109,8 +117,7 @@ impl Guess {
             describe(&layout, &small, &mut evidence)?;
             Some((layout, cost - WORTH_OF_A_BIT * evidence.bits.min(30.0)))
         };
-        let found = if small.is_empty() { Vec::new() } else { search::layouts(&small) };
-        let mut layouts: Vec<_> = found
+        let mut layouts: Vec<_> = search::layouts(&small, clues.answer_lines)
             .into_iter()
             .take(4 * LAYOUTS_TRIED)
             .filter_map(weigh)
@@ -129,8 +136,14 @@ impl Guess {
         let mut drafts_left = MOST_DRAFTS;
         self.layouts.iter().find_map(|layout| {
             let widths = [width].into_iter().chain((width != Width::Usual).then_some(Width::Usual));
-            let tries = widths.flat_map(|width| least_ranges.iter().map(move |&it| (width, it)));
-            let drafts = tries.filter_map(|(width, range)| self.draft(layout, width, range));
+            let with_ranges = |width| {
+                let evidence = self.evidence(width);
+                least_ranges.iter().map(move |&least_range| Evidence { least_range, ..evidence })
+            };
+            // Each rule holds in the lines that show it, but together they may reject an input.
+            let without_rules = Evidence { is_sceptical: true, ..self.evidence(width) };
+            let tries = widths.flat_map(with_ranges).chain([without_rules]);
+            let drafts = tries.filter_map(|evidence| self.draft(layout, evidence));
             let allowed = drafts.take(drafts_left).inspect(|_| drafts_left -= 1);
             let mut specs = allowed.filter_map(|draft| self.read(&draft));
             let first = specs.next()?;
@@ -143,7 +156,7 @@ impl Guess {
     pub fn refined(&self, validator: Validator<'_>) -> Result<Option<Spec>> {
         let mut best = None::<(Vec<_>, Draft)>;
         let candidates = self.layouts.iter().flat_map(|layout| {
-            [Width::Usual, Width::Narrow].map(|width| self.draft(layout, width, 0))
+            [Width::Usual, Width::Narrow].map(|width| self.draft(layout, self.evidence(width)))
         });
         for draft in candidates.flatten() {
             let Some(spec) = self.read(&draft) else { continue };
@@ -165,16 +178,13 @@ impl Guess {
     }
 
     fn evidence(&self, width: Width) -> Evidence {
-        Evidence { width, largest_size: self.largest_size, least_range: 0, bits: 0.0 }
+        let largest_size = self.largest_size;
+        Evidence { width, largest_size, least_range: 0, is_sceptical: false, bits: 0.0 }
     }
 
-    fn draft(&self, layout: &[Node], width: Width, least_range: Int) -> Option<Draft> {
+    fn draft(&self, layout: &[Node], mut evidence: Evidence) -> Option<Draft> {
         let inputs: Vec<_> = self.inputs.iter().map(|it| Input::new(it)).collect();
-        describe(
-            layout,
-            &inputs.iter().collect::<Vec<_>>(),
-            &mut Evidence { least_range, ..self.evidence(width) },
-        )
+        describe(layout, &inputs.iter().collect::<Vec<_>>(), &mut evidence)
     }
 
     fn read(&self, draft: &Draft) -> Option<Spec> {

@@ -5,7 +5,7 @@ use super::{
     draft::{Field, Limit, Values},
     observed::{Evidence, Observed, Value, different, runs, tokens},
     ranges::{Place, lower_bound, range, reals, size_range, upper_bound},
-    rules::{corners, diagonal, is_symmetric, numbering, order, parity, rare, sum},
+    rules::{corners, diagonal, is_symmetric, numbering, order, parity, primes, rare, sum},
 };
 use crate::spec::Int;
 
@@ -29,6 +29,17 @@ pub fn single(
         let own = Limit::Written(place.scope[at].name.clone());
         return Some(Field::new(name, Values::Range(own.clone(), own)));
     }
+    // Of two equal values, either may be the one that counts, so they stay equal.
+    let is_twin = |&at: &usize| {
+        place.scope[at].is_size != place.is_size
+            && place.scope[at].is_integer
+            && most > 1
+            && cells.iter().all(|it| it.round.is_none() && it.scope[at] == it.cells[0].integer())
+    };
+    if let Some(at) = (place.line_start..place.scope.len()).find(is_twin) {
+        let own = Limit::Written(place.scope[at].name.clone());
+        return Some(Field::new(name, Values::Range(own.clone(), own)));
+    }
     let (min, max) = if place.is_size {
         size_range(least, most, place, evidence)
     } else {
@@ -39,7 +50,7 @@ pub fn single(
         && cells[0].round.is_some()
         && most < cells.len() as Int
         && evidence.width == Width::Narrow;
-    let above = (!is_code).then(|| upper_bound(cells, place, evidence)).flatten();
+    let above = (!is_code).then(|| upper_bound(cells, max, place, evidence)).flatten();
     let below = lower_bound(cells, place, evidence);
     // A value that is counted from an earlier one needs room above it.
     let max = if below.is_some() && evidence.width != Width::Narrow { max.max(10) } else { max };
@@ -52,7 +63,11 @@ pub fn single(
     let values =
         Values::Range(below.unwrap_or(Limit::Number(min)), above.unwrap_or(Limit::Number(max)));
     let mut field = Field { is_size: place.is_size, ..Field::new(name, values) };
-    field.rules.extend(parity(&seen, if place.is_size { 0.75 } else { 0.6 }, evidence));
+    let bits_each = if place.is_size { 0.75 } else { 0.6 };
+    field.rules.extend(primes(&seen, evidence).or_else(|| parity(&seen, bits_each, evidence)));
+    if seen == [-1, 1] && evidence.believes(cells.len() as f64) {
+        field.rules = vec!["except 0".to_owned()];
+    }
     if !place.is_size && place.scope.len() == place.line_start {
         let columns: Vec<Vec<_>> =
             runs(cells).map(|run| run.iter().flat_map(Observed::integers).collect()).collect();
@@ -101,8 +116,9 @@ pub fn array(
         seen.into_iter().filter(|&it| Some(it) != diagonal || has_other(it)).collect();
     let (min, max) = range(&seen, count, evidence);
     let is_small_set = max <= most && most <= 4;
-    let above =
-        (!is_small_set && sizes.len() == 1).then(|| upper_bound(arrays, place, evidence)).flatten();
+    let above = (!is_small_set && sizes.len() == 1)
+        .then(|| upper_bound(arrays, max, place, evidence))
+        .flatten();
     let mut field =
         Field::new(name, Values::Range(Limit::Number(min), above.unwrap_or(Limit::Number(max))));
     field.pins.extend(diagonal.map(|value| format!("[r][r] = {value}")));
@@ -117,7 +133,7 @@ pub fn array(
             field.rules.push(sum);
             return Some(field);
         }
-        field.rules.extend(parity(&seen, 0.6, evidence));
+        field.rules.extend(primes(&seen, evidence).or_else(|| parity(&seen, 0.6, evidence)));
         let mut rules = order(&rows, most - least.min(1) + 1, evidence);
         rules.retain(|it| sizes.len() == 1 || it == "distinct");
         field.rules.extend(rules);

@@ -22,12 +22,15 @@ pub struct Value {
     pub is_round: bool,
 }
 
+#[derive(Clone, Copy)]
 pub struct Evidence {
     pub width: Width,
     /// The greatest size that the right program seems to be made for.
     pub largest_size: Option<Int>,
     /// How far a range goes at least, where the inputs alone would give too few others.
     pub least_range: Int,
+    /// It believes only what is beyond all doubt.
+    pub is_sceptical: bool,
     /// All that has been believed. Of two layouts, the right one tends to show more.
     pub bits: f64,
 }
@@ -35,7 +38,8 @@ pub struct Evidence {
 impl Evidence {
     /// For a rule that holds in every input, and would do so by chance once in 2 to the `bits`.
     pub fn believes(&mut self, bits: f64) -> bool {
-        let is_believed = bits >= [1.0, 2.2, 2.2, 4.0, 4.0][self.width as usize];
+        let needed = [1.0, 2.2, 2.2, 4.0, 4.0][self.width as usize];
+        let is_believed = bits >= if self.is_sceptical { 5.0 } else { needed };
         self.bits += if is_believed { (bits - 1.5).clamp(0.0, 8.0) } else { 0.0 };
         is_believed
     }

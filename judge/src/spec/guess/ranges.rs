@@ -60,7 +60,7 @@ pub fn range(seen: &[Int], count: usize, evidence: &Evidence) -> (Int, Int) {
     let is_whole = most - least < 10
         && count as Int > (most - least + 1) * evidence.by_width([1, 2, 3])
         && (most <= 4 || most == 9);
-    if is_whole && (least < most || count > 4) && evidence.least_range == 0 {
+    if is_whole && (least < most || count > 4) && evidence.least_range < 10 {
         return (least, if evidence.width == Width::Widest { 9 } else { most });
     }
     let usual = round_up(most.max(-least).max(if evidence.least_range > 10 { 20 } else { 10 }));
@@ -82,8 +82,8 @@ pub fn range(seen: &[Int], count: usize, evidence: &Evidence) -> (Int, Int) {
         _ => least.min(evidence.by_width([
             if least * 20 < most {
                 1
-            } else if least > 10 && evidence.least_range == 0 {
-                least
+            } else if least > 10 {
+                (most - 2 * evidence.least_range).max(3)
             } else {
                 3
             },
@@ -108,9 +108,10 @@ pub fn reals(observed: &[Observed<'_>], evidence: &Evidence) -> Option<Values> {
     ))
 }
 
-/// The earlier value that bounds it most closely.
+/// The earlier value that bounds it most closely. `own` is how far it would go without one.
 pub fn upper_bound(
     observed: &[Observed<'_>],
+    own: Int,
     place: Place<'_>,
     evidence: &mut Evidence,
 ) -> Option<Limit> {
@@ -152,7 +153,15 @@ pub fn upper_bound(
         // What a line starts with mostly points into the first size, and not into the number of lines.
         let later = if is_end && value.is_size { 0.1 * at as f64 } else { 0.0 };
         let has_own = evidence.width == Width::Narrow && !is_single && !is_end && gap > short;
-        let name = if has_own { format!("min({name}, {})", seen.last()?) } else { name };
+        let is_far_below = evidence.width == Width::Narrow
+            && !is_end
+            && observed.iter().any(|it| it.scope[at] > Some(own + own / 4 + 1));
+        let name = match (has_own, is_far_below) {
+            (true, _) => format!("min({name}, {})", seen.last()?),
+            (_, true) if own < 3 => own.to_string(),
+            (_, true) => format!("min({name}, {own})"),
+            _ => name,
+        };
         let is_near = has_own
             || gaps.iter().zip(observed).any(|(gap, it)| Some(gap * 2) <= it.scope[at])
             || seen.len() < 4;

@@ -3,15 +3,20 @@
 use std::{mem::discriminant, sync::OnceLock};
 
 use super::{
+    Clues,
     events::{Column, Event, Events},
     tidy,
 };
-use crate::spec::{Spec, sequence::Sequence, syntax::Syntax, validate::record};
+use crate::spec::{Int, Spec, sequence::Sequence, syntax::Syntax, validate::record};
 
 /// The risk of an input that the narrowest guess rejects, for whatever reason.
 const OUTSIDE_NARROWEST: f64 = 0.12;
 /// An event's risk grows with the chances that the cases had to show it: by this power, up to so many.
 const GROWTH: (f64, usize) = (0.4, 64);
+/// Cases that keep below a limit say something of the next few, and nothing of those beyond.
+const NEAR_LIMITS: usize = 3;
+/// A problem's values mostly share a bound. So how far one goes counts in full, and the others by this share.
+const OTHER_VALUES: f64 = 0.15;
 const MOST_REASONS: usize = 3;
 
 /// What the cases show, as each of the guesses reads them.
@@ -19,6 +24,7 @@ pub struct Baseline {
     cases: Vec<String>,
     /// The narrowest first.
     guesses: Vec<(Spec, OnceLock<Events>)>,
+    largest_size: Option<Int>,
 }
 
 pub struct Risk {
@@ -26,18 +32,22 @@ pub struct Risk {
     pub amount: f64,
     /// The greatest first, each such as `N is below 2`.
     pub reasons: Vec<String>,
+    /// A value goes past the cases and ends just past a round number. If no smaller one fails, the
+    /// solution is most likely made for that number, as the statement says.
+    pub is_just_past_a_bound: bool,
 }
 
 /// What happens in an input and in no case.
 struct New {
     column: Column,
     event: Event,
-    risk: f64,
+    chances: usize,
 }
 
 impl Baseline {
-    pub fn new(guesses: &[Spec], cases: &[Vec<u8>]) -> Self {
+    pub fn new(guesses: &[Spec], cases: &[Vec<u8>], clues: &Clues) -> Self {
         Self {
+            largest_size: clues.largest_size(),
             cases: cases.iter().map(|it| tidy(it)).collect(),
             guesses: guesses.iter().map(|it| (it.clone(), OnceLock::new())).collect(),
         }
@@ -49,32 +59,43 @@ impl Baseline {
             Some((&*spec.syntax, shown, record(&spec.syntax, input).ok()?))
         });
         let Some((syntax, shown, tape)) = read else {
-            return Risk { amount: f64::INFINITY, reasons: Vec::new() };
+            return Risk {
+                amount: f64::INFINITY,
+                reasons: Vec::new(),
+                is_just_past_a_bound: false,
+            };
         };
         let (shown, mut own) = (shown.get_or_init(|| self.events(syntax)), Events::default());
         own.add(syntax, &tape);
 
         let happened = own.0.iter().filter(|(_, (_, has_happened))| *has_happened);
         let if_new = |(&(column, event), _)| match shown.0.get(&(column, event)) {
-            Some(&(chances @ 1.., false)) => {
-                let growth = (chances.min(GROWTH.1) as f64).powf(GROWTH.0);
-                Some(New { column, event, risk: weight(column, event) * growth })
-            }
+            Some(&(chances @ 1.., false)) => Some(New { column, event, chances }),
             _ => None,
         };
         let new: Vec<_> = happened.filter_map(if_new).collect();
-        let sum = |new: &[New]| new.iter().map(|it| it.risk).sum::<f64>();
         let sort = |it: &New| (it.column, discriminant(&it.event));
-        let mut sorts: Vec<_> = new.chunk_by(|a, b| sort(a) == sort(b)).collect();
-        sorts.sort_by(|a, b| sum(b).total_cmp(&sum(a)));
+        let sorts = new.chunk_by(|a, b| sort(a) == sort(b));
+        let mut sorts: Vec<_> = sorts.map(|alike| (alike, risk_of(alike))).collect();
+        sorts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let is_large_value = |it: &New| matches!(it.event, Event::Over(_)) && !it.column.is_size;
+        for (_, risk) in sorts.iter_mut().filter(|it| is_large_value(&it.0[0])).skip(1) {
+            *risk *= OTHER_VALUES;
+        }
+        sorts.sort_by(|a, b| b.1.total_cmp(&a.1));
         // Of the limits that a value passes, the farthest says the most.
-        let reasons = sorts.into_iter().take(MOST_REASONS).filter_map(|alike| match alike {
+        let reasons = sorts.iter().take(MOST_REASONS).filter_map(|(alike, _)| match alike {
             [it @ New { event: Event::Under(_), .. }, ..] | [.., it] => Some(reason(syntax, it)),
             [] => None,
         });
         let is_outside = self.guesses[0].0.validate(input).is_err();
-        let amount = sum(&new) + if is_outside { OUTSIDE_NARROWEST } else { 0.0 };
-        Risk { amount, reasons: reasons.collect() }
+        let amount = sorts.iter().map(|it| it.1).sum::<f64>()
+            + if is_outside { OUTSIDE_NARROWEST } else { 0.0 };
+        let is_just_past_a_bound = own.0.keys().any(|&(column, event)| {
+            matches!(event, Event::JustOver(bound) if self.largest_size.is_none_or(|it| it < 2 * bound))
+                && new.iter().any(|it| it.column == column && matches!(it.event, Event::Over(_)))
+        });
+        Risk { amount, reasons: reasons.collect(), is_just_past_a_bound }
     }
 
     fn events(&self, syntax: &Syntax) -> Events {
@@ -84,6 +105,16 @@ impl Baseline {
         }
         events
     }
+}
+
+/// Of events of one sort in one column, in their order.
+fn risk_of(alike: &[New]) -> f64 {
+    let each = |(at, &New { column, event, chances }): (usize, &New)| {
+        let is_far = matches!(event, Event::Over(_)) && at >= NEAR_LIMITS;
+        weight(column, event)
+            * (chances.min(if is_far { 1 } else { GROWTH.1 }) as f64).powf(GROWTH.0)
+    };
+    alike.iter().enumerate().map(each).sum()
 }
 
 /// Rounded from a fit to what real problems' validators reject. Each limit that is passed adds its own.
@@ -117,7 +148,7 @@ fn reason(syntax: &Syntax, &New { column, event, .. }: &New) -> String {
     };
     let what = match event {
         Event::Under(value) => format!("is below {}", limit(value)),
-        Event::Over(value) => format!("goes beyond {}", limit(value)),
+        Event::Over(value) | Event::JustOver(value) => format!("goes beyond {}", limit(value)),
         Event::Parity(parity) => format!("is {}", if parity == 0 { "even" } else { "odd" }),
         Event::NotIn(sequence) => format!("is not {}", sequence.member()),
         Event::Less(other) => format!("is less than {}", name(other)),

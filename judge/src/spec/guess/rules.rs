@@ -4,7 +4,7 @@ use super::{
     observed::{Evidence, Observed, Value, different, tokens},
     ranges::round_up,
 };
-use crate::spec::Int;
+use crate::spec::{Int, sequence::Sequence};
 
 /// The first and the last cell, where each is always the same: a start and a goal must often be free.
 pub fn corners<T: Copy + PartialEq>(
@@ -48,6 +48,13 @@ pub fn parity(seen: &[Int], bits_each: f64, evidence: &mut Evidence) -> Option<S
     let telling = seen.iter().filter(|&it| it % 10 != 0).count();
     (is_same && evidence.believes(bits_each * telling as f64 - 0.3))
         .then(|| if seen[0] & 1 == 1 { "odd" } else { "even" }.to_owned())
+}
+
+pub fn primes(seen: &[Int], evidence: &mut Evidence) -> Option<String> {
+    // One in `ln n` is a prime, and the smallest numbers are what people pick anyway.
+    let bits: f64 = seen.iter().filter(|&&it| it > 7).map(|&it| (it as f64).ln().log2()).sum();
+    (seen.iter().all(|&it| Sequence::Primes.has(it)) && evidence.believes(bits - 1.5))
+        .then(|| "prime".to_owned())
 }
 
 /// Whether each of the rows is sorted, and distinct among so many `choices`.

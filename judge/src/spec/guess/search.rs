@@ -12,7 +12,6 @@ use super::{
     likeness::{Likeness, MOST_SINGLES},
 };
 
-const KEPT_AT_EACH_PLACE: usize = 5;
 /// By depth: how many lines and blocks there may be in a row, and what they may cost.
 const MOST_NODES: [usize; 3] = [14, 6, 2];
 const MOST_COST: [f64; 3] = [80.0, 40.0, 14.0];
@@ -20,15 +19,29 @@ const MOST_COST: [f64; 3] = [80.0, 40.0, 14.0];
 const CEILING_STEP: f64 = 7.0;
 /// The least that a line adds.
 const CHEAPEST_LINE: f64 = 2.0;
-/// A block's body is one of this many of the cheapest.
-const MOST_BODIES: [usize; 2] = [110, 8];
 /// A layout that costs this much more than the cheapest is not sought.
 const WORSE_THAN_BEST: f64 = 4.0;
-/// The search ends once it has read this many lines, which takes some 40 ms.
-const MOST_STEPS: usize = 110_000;
 const STEPS_FOR_EACH_LINE: usize = 30;
 /// A count is one of the latest so many values.
 const MOST_CANDIDATES: usize = 7;
+
+/// The second finds a long layout of plain parts, where the first has run out of steps. Together
+/// they take some 40 ms at most.
+const BREADTHS: [Breadth; 2] = [
+    Breadth { kept: 5, bodies: [110, 8], costliest_count: f64::MAX, steps: 70_000 },
+    Breadth { kept: 3, bodies: [40, 4], costliest_count: 3.3, steps: 50_000 },
+];
+
+#[derive(Clone, Copy)]
+struct Breadth {
+    /// How many layouts are kept at each place.
+    kept: usize,
+    /// By depth: a block's body is one of this many of the cheapest.
+    bodies: [usize; 2],
+    costliest_count: f64,
+    /// The search ends once it has read this many lines.
+    steps: usize,
+}
 
 /// What a value in scope has been taken for so far.
 #[derive(Clone, Copy, PartialEq)]
@@ -52,41 +65,66 @@ struct Partial<'a> {
 }
 
 /// The cheapest first, each with its cost.
-pub fn layouts(inputs: &[&Input<'_>]) -> Vec<(Vec<Node>, f64)> {
+pub fn layouts(inputs: &[&Input<'_>], answer_lines: Option<usize>) -> Vec<(Vec<Node>, f64)> {
     let cursors = inputs.iter().map(|input| Cursor::new(input)).collect();
     let start = Partial { nodes: Vec::new(), cost: 0.0, scope: Vec::new(), cursors };
-    let (mut search, mut ceiling, mut layouts) = (
-        Search {
-            steps_left: MOST_STEPS
-                + STEPS_FOR_EACH_LINE * inputs.iter().map(|it| it.lines.len()).sum::<usize>(),
-        },
-        CEILING_STEP,
-        Vec::<(Vec<Node>, f64)>::new(),
-    );
-    let mut goal = MOST_COST[0];
-    while ceiling < goal && search.steps_left > 0 {
-        ceiling = goal.min(ceiling + CEILING_STEP);
-        for whole in search
-            .grow(start.clone(), 0, ceiling)
-            .into_iter()
-            .filter(|it| it.cursors.iter().all(Cursor::is_at_end))
-        {
-            let cost = whole.cost + whole.unused_cost(0);
-            goal = goal.min(cost + WORSE_THAN_BEST);
-            layouts.extend(
-                layouts.iter().all(|it| it.0 != whole.nodes).then_some((whole.nodes, cost)),
-            );
-        }
-    }
-    layouts.sort_by(|a, b| a.1.total_cmp(&b.1));
-    layouts
+    let lines: usize = inputs.iter().map(|it| it.lines.len()).sum();
+    let search = |breadth: Breadth| {
+        let steps_left = breadth.steps + STEPS_FOR_EACH_LINE * lines;
+        Search { breadth, steps_left, answer_lines }.layouts(&start)
+    };
+    BREADTHS.into_iter().map(search).find(|it| !it.is_empty()).unwrap_or_default()
 }
 
 struct Search {
+    breadth: Breadth,
     steps_left: usize,
+    answer_lines: Option<usize>,
 }
 
 impl Search {
+    fn layouts(mut self, start: &Partial<'_>) -> Vec<(Vec<Node>, f64)> {
+        let (mut ceiling, mut goal) = (CEILING_STEP, MOST_COST[0]);
+        let mut layouts = Vec::<(Vec<Node>, f64)>::new();
+        while ceiling < goal && self.steps_left > 0 {
+            ceiling = goal.min(ceiling + CEILING_STEP);
+            let found = self.grow(start.clone(), 0, ceiling);
+            for whole in found.into_iter().filter(|it| it.cursors.iter().all(Cursor::is_at_end)) {
+                let cost = whole.cost + whole.unused_cost(0);
+                goal = goal.min(cost + WORSE_THAN_BEST);
+                let is_new = layouts.iter().all(|it| it.0 != whole.nodes);
+                layouts.extend(is_new.then_some((whole.nodes, cost)));
+            }
+        }
+        layouts.sort_by(|a, b| a.1.total_cmp(&b.1));
+        layouts
+    }
+
+    /// For a node that fits the inputs, but reads in them what would be odd.
+    fn cost_of_what_is_read(
+        &self,
+        partial: &Partial<'_>,
+        node: &Node,
+        cursors: &[Cursor<'_>],
+        likeness: &Likeness<'_>,
+    ) -> f64 {
+        let has_too_many_tests =
+            self.answer_lines.is_some_and(|most| cursors.iter().any(|it| it.rounds > most));
+        let follows_first_line = partial.nodes.len() == 1 && !partial.scope.contains(&Use::Round);
+        match node {
+            Node::Repeat(Rounds::UntilEnd | Rounds::UntilSentinel, _) if has_too_many_tests => 10.0,
+            // Some case would show that an array can be longer.
+            Node::Line(_, Some(_)) if follows_first_line && likeness.longest_array < 2 => 4.0,
+            _ => 0.0,
+        }
+    }
+
+    /// Those of the [`counts`] that this breadth allows.
+    fn counts(&self, scope: &[Use]) -> impl Iterator<Item = (Count, f64)> + use<> {
+        let most = self.breadth.costliest_count;
+        counts(scope).into_iter().filter(move |it| it.1 <= most)
+    }
+
     /// Layouts for a start of what is left, the cheapest first.
     fn grow<'a>(&mut self, start: Partial<'a>, depth: usize, ceiling: f64) -> Vec<Partial<'a>> {
         // A cost is not negative, so its bits are in its order. The counter keeps keys apart.
@@ -101,9 +139,9 @@ impl Search {
             *here += 1;
             if is_whole {
                 ceiling = ceiling.min(partial.cost + partial.unused_cost(0) + WORSE_THAN_BEST);
-            } else if *here > KEPT_AT_EACH_PLACE {
+            } else if *here > self.breadth.kept {
                 continue;
-            } else if depth > 0 && found.len() == MOST_BODIES[depth - 1] {
+            } else if depth > 0 && found.len() == self.breadth.bodies[depth - 1] {
                 break;
             } else if partial.nodes.len() < MOST_NODES[depth] && self.steps_left > 0 {
                 for longer in self.extend(&partial, depth, ceiling - partial.cost) {
@@ -143,7 +181,8 @@ impl Search {
             longer.extend(self.add(partial, Node::Text, 7.5, &[]));
         }
         if depth > 0 && partial.nodes.is_empty() {
-            longer.extend(self.add(partial, Node::Kinds, 8.5, &[]));
+            let cost = if first.first().is_some_and(Token::is_number) { 8.5 } else { 7.0 };
+            longer.extend(self.add(partial, Node::Kinds, cost, &[]));
         }
         for singles in 0..=first.len().min(3) {
             let scope = [&partial.scope[..], &uses_of(&first[..singles])].concat();
@@ -154,7 +193,7 @@ impl Search {
                 .chain(first[..singles].iter().map(Token::integer))
                 .collect();
             let fits = |(count, _): &(Count, f64)| count.of(&values) == Some(first.len() - singles);
-            for (count, cost) in counts(&scope).into_iter().filter(fits) {
+            for (count, cost) in self.counts(&scope).filter(fits) {
                 let is_own = count.uses().any(|at| at >= partial.scope.len());
                 let more = match (is_own, depth, singles) {
                     (true, 0, _) => 2.2 + 2.0 * (singles - 1) as f64,
@@ -180,8 +219,8 @@ impl Search {
     }
 
     fn blocks<'a>(&mut self, partial: &Partial<'a>, depth: usize, room: f64) -> Vec<Partial<'a>> {
-        let mut ways: Vec<_> = counts(&partial.scope)
-            .into_iter()
+        let mut ways: Vec<_> = self
+            .counts(&partial.scope)
             .map(|(count, cost)| (Rounds::Counted(count), cost + 0.5))
             .collect();
         if depth == 0 {
@@ -189,7 +228,7 @@ impl Search {
             let left = input.lines.len() - line;
             ways.extend((left > 2).then_some((
                 Rounds::Counted(Count::Fixed(left)),
-                if line == 0 && left > 6 { 8.5 } else { 13.0 },
+                if line == 0 && left > 6 && (left <= 10 || left % 2 == 0) { 8.5 } else { 13.0 },
             )));
             ways.push((Rounds::UntilEnd, if line == 0 { 9.0 } else { 14.0 }));
             let is_sentinel = |it: &Cursor<'_>| {
@@ -226,7 +265,7 @@ impl Search {
         let Some(mut first) = longest.filter(|_| !ways.is_empty()).cloned() else {
             return Vec::new();
         };
-        let start = first.line;
+        let (start, sentinel) = (first.line, first.input.sentinel());
         first.values.push(Some(1));
         let outer: Vec<_> = partial
             .scope
@@ -261,8 +300,18 @@ impl Search {
                         4.0
                     }
                     (Rounds::Counted(count), [_, _, ..]) if count.uses().any(is_reused) => 6.0,
-                    (Rounds::Counted(Count::Linear(_, 1, 0)), [Node::Line(0, _)]) => 0.0,
+                    // Rows are given before columns.
+                    (
+                        Rounds::Counted(Count::Linear(rows, 1, 0)),
+                        [Node::Line(0, Some(columns))],
+                    ) => 0.3 * columns.uses().filter(|it| it < rows).count() as f64,
                     (Rounds::UntilSentinel, [Node::Kinds]) => 8.0,
+                    // A sentinel of several values stands in for the line that starts a round.
+                    (Rounds::UntilSentinel, [Node::Line(singles, None), ..])
+                        if sentinel.is_some_and(|it| it.len() > 1 && it.len() != *singles) =>
+                    {
+                        8.0
+                    }
                     (_, [Node::Line(0, _)]) => 2.0,
                     // Tests are seldom counted by one of several values.
                     (_, [_, _, ..]) if partial.scope.len() > 1 => 2.0,
@@ -302,6 +351,7 @@ impl Search {
         let cursors = cursors?;
         // One line alone shows nothing of its kinds.
         let cost = cost + if nodes == [Node::Kinds] { 0.0 } else { likeness.cost()? };
+        let cost = cost + self.cost_of_what_is_read(partial, &nodes[0], &cursors, &likeness);
         cursors.iter().zip(&partial.cursors).find(|(now, before)| now.line > before.line)?;
 
         let (mut scope, [node]) = (partial.scope.clone(), nodes);

@@ -145,6 +145,9 @@ pub fn single(
     scope: &[Value],
     evidence: &mut Evidence,
 ) -> Option<Field> {
+    if let Some(values) = joined_numbers(&name, words, evidence) {
+        return Some(Field::new(name, values));
+    }
     if let Some(choices) = are_choices(words).then(|| choices(words)).flatten() {
         let mut field = Field::new(name, choices);
         field.rules.extend(unique(words, evidence));
@@ -182,6 +185,36 @@ pub fn single(
     }
     field.rules.extend(unique(words, evidence).filter(|_| !shape.is_empty()));
     Some(field)
+}
+
+/// Numbers with the same marks between them, as in a time or a date. The first has the field's `name`.
+fn joined_numbers(name: &str, words: &[Observed<'_>], evidence: &Evidence) -> Option<Values> {
+    let is_mark = |it: char| ":/-.".contains(it);
+    let [marks] =
+        &different(tokens(words).map(|it| it.text.matches(is_mark).collect::<Vec<_>>()))[..]
+    else {
+        return None;
+    };
+    let part = |at: usize| {
+        let texts = different(tokens(words).filter_map(|it| it.text.split(is_mark).nth(at)));
+        let is_digits = |it: &&str| it.len() <= 4 && it.bytes().all(|it| it.is_ascii_digit());
+        let numbers = texts.iter().map(|it| Some(it).filter(|it| is_digits(it))?.parse().ok());
+        let seen: Vec<Int> = different(numbers.collect::<Option<Vec<_>>>()?);
+        let (least, most) = (*seen.first()?, *seen.last()?);
+        let (min, max) = match marks[0] {
+            ":" if evidence.width > Width::Narrow && least < 60 => {
+                (0, most.max(if at == 0 { 23 } else { 59 }))
+            }
+            _ if least > 100 => (least, most),
+            _ => (least.min(1), most),
+        };
+        let is_padded = most < 100 && texts.iter().all(|it| it.len() == 2);
+        Some(format!("{min}..{max}{}", if is_padded { " padded 2" } else { "" }))
+    };
+    let later =
+        (1..).zip(marks).map(|(at, mark)| Some(format!(" \"{mark}\" {name}_{at}: {}", part(at)?)));
+    let later = later.collect::<Option<String>>().filter(|_| (1..=2).contains(&marks.len()))?;
+    Some(Values::Written(part(0)? + &later))
 }
 
 fn unique(words: &[Observed<'_>], evidence: &mut Evidence) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Makes a size smaller, and takes the matching part out of whatever has that size.
 
-use super::{MOST_TARGETS, TapeSearch, edges::shrink_graph, search::Cut, table_mut, tables};
+use super::{MOST_TARGETS, TapeSearch, edges::shrink_graph, search::Cut, tables};
 use crate::spec::{
     Int,
     expr::{Expr, GREATEST},
@@ -39,7 +39,7 @@ pub fn crop_with_extremes(search: &mut TapeSearch, syntax: &Syntax) {
                         table.cells.fill(extreme);
                     }
                 }
-                table_mut(&mut tape, size.at)?.cells[size.cell] = value;
+                tape[size.at].table_mut()?.cells[size.cell] = value;
                 play(syntax, &tape, Keep::Value)
             });
         }
@@ -67,7 +67,7 @@ pub fn crop(search: &mut TapeSearch, syntax: &Syntax) {
             |tape: &Tape| if let Piece::Table(table) = &tape[at] { table.columns } else { 0 };
         search.sweep(length, &[()], |tape, run, ()| {
             let mut tape = tape.clone();
-            let table = table_mut(&mut tape, at)?;
+            let table = tape[at].table_mut()?;
             table.columns -= table.cells.drain(run).len();
             play(syntax, &tape, Keep::Value)
         });
@@ -108,7 +108,7 @@ impl Size {
         for keep in [Keep::Value, Keep::DistanceToMax] {
             search.lower(self.value(&search.best.parsed), |tape, value| {
                 let mut tape = tape.clone();
-                table_mut(&mut tape, self.at)?.cells[self.cell] = value;
+                tape[self.at].table_mut()?.cells[self.cell] = value;
                 play(syntax, &tape, keep)
             });
         }
@@ -122,7 +122,7 @@ impl Size {
         indexes: Indexes,
     ) -> Option<Vec<u8>> {
         let mut edited = tape[..=self.at].to_vec();
-        let own = table_mut(&mut edited, self.at)?;
+        let own = edited[self.at].table_mut()?;
         own.cells[self.cell] -= cuts.0.length as Int;
         let (id, slot) = (own.field, syntax.fields[own.field].slots().start + self.cell);
         let has_size = |expr: &Expr| expr.mentions(&|other| other == slot);

@@ -68,14 +68,7 @@ fn weight(syntax: &Syntax, tape: &Tape) -> Weight {
 
 /// The tables with their places on the tape.
 fn tables(tape: &Tape) -> impl Iterator<Item = (usize, &Table)> {
-    tape.iter().enumerate().filter_map(|(at, piece)| match piece {
-        Piece::Table(table) => Some((at, table)),
-        _ => None,
-    })
-}
-
-fn table_mut(tape: &mut Tape, at: usize) -> Option<&mut Table> {
-    if let Piece::Table(table) = &mut tape[at] { Some(table) } else { None }
+    tape.iter().enumerate().filter_map(|(at, piece)| Some((at, piece.table()?)))
 }
 
 /// Tries `count` made-up inputs at each of a few small sizes, as far as they are smaller.

@@ -1,6 +1,6 @@
 //! Brings the values that are not sizes nearer to zero.
 
-use super::{TapeSearch, table_mut, tables};
+use super::{TapeSearch, tables};
 use crate::spec::{
     Int,
     syntax::{Kind, Syntax},
@@ -51,7 +51,7 @@ fn busy(syntax: &Syntax, tape: &Tape) -> impl Iterator<Item = Cell> {
 fn with(syntax: &Syntax, tape: &Tape, changed: impl IntoIterator<Item = Cell>) -> Option<Vec<u8>> {
     let mut tape = tape.clone();
     for cell in changed {
-        *table_mut(&mut tape, cell.at)?.cells.get_mut(cell.index)? = cell.value;
+        *tape[cell.at].table_mut()?.cells.get_mut(cell.index)? = cell.value;
     }
     play(syntax, &tape, Keep::Value)
 }

@@ -9,7 +9,7 @@ use toml::Table;
 use super::place::{self, folder_name};
 use crate::{
     problem::plain_file_name,
-    spec::{Guess, Width},
+    spec::{Clues, Guess, Width},
     text,
     toml_file::TomlFile,
     workflow::scaffold::{self, Files},
@@ -160,9 +160,11 @@ impl Posted {
             .tests
             .iter()
             .filter(|it| self.interactive != Some(true) && it.input.len() < LARGEST_GUESSED);
-        let inputs: Vec<_> =
-            samples.take(MOST_GUESSED).map(|it| text::clean(it.input.as_bytes())).collect();
-        let guess = Guess::new(&inputs, &[]).spec(Width::Narrow);
+        let samples = samples.take(MOST_GUESSED);
+        let answer_lines = samples.clone().map(|it| it.output.lines().count()).max();
+        let inputs: Vec<_> = samples.map(|it| text::clean(it.input.as_bytes())).collect();
+        let guess =
+            Guess::new(&inputs, &Clues { answer_lines, ..Clues::default() }).spec(Width::Narrow);
         let (advice, spec) = match &guess {
             Some(spec) => (
                 "`judge stress` guesses this from the samples. To do better, put in the statement's bounds and remove each `# `:",

@@ -45,10 +45,13 @@ impl StressContext<'_> {
             left.start = round + 1;
             let Some(found) = self.shrunk(worker, round, failure)? else { continue };
             let risk = found.amount_of_risk();
-            if best.as_ref().is_some_and(|best| best.amount_of_risk() <= risk) {
+
+            if best.as_ref().is_some_and(|it| {
+                (it.is_too_risky(), it.amount_of_risk()) <= (found.is_too_risky(), risk)
+            }) {
                 continue;
             }
-            if risk <= LOW_RISK {
+            if risk <= LOW_RISK && !found.is_too_risky() {
                 return Ok(Some(found));
             }
             if !found.is_too_risky() {
@@ -78,7 +81,7 @@ impl Found {
     }
 
     pub fn is_too_risky(&self) -> bool {
-        self.amount_of_risk() > MOST_RISK
+        self.risk.as_ref().is_some_and(|it| it.amount > MOST_RISK || it.is_just_past_a_bound)
     }
 
     /// For one that is too risky to be called a counterexample.

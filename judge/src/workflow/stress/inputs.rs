@@ -4,10 +4,10 @@ use anyhow::{Result, ensure};
 
 use super::Plan;
 use crate::{
-    engine::{GUESSED_FROM, Worker, cannot_guess, small_inputs},
+    engine::{GUESSED_FROM, Worker, answer_lines, cannot_guess, small_inputs},
     model::Bytes,
     problem::{Maker, Problem, Source},
-    spec::{Baseline, Bound, Guess, Int, Risk, Spec, Width, Width::*, constants_in, tidy},
+    spec::{Baseline, Bound, Clues, Guess, Int, Risk, Spec, Width, Width::*, constants_in, tidy},
     text::read_text,
 };
 
@@ -17,8 +17,12 @@ const VARIED_ONE_IN: u64 = 5;
 const FIRST_VARIED: u64 = 200;
 const LARGEST_VARIED: Bytes = Bytes::kib(2);
 /// From each of these rounds on, a guess takes these widths in turn. The likeliest to be valid come first.
-const WIDTHS: [(usize, &[Width]); 3] =
-    [(0, &[Narrow]), (500, &[Usual]), (1200, &[Usual, Wide, Wider, Usual, Wider, Wide, Widest])];
+const WIDTHS: [(usize, &[Width]); 4] = [
+    (0, &[Narrow]),
+    (200, &[Narrow, Usual, Narrow, Wide, Narrow, Usual, Wider]),
+    (500, &[Usual, Usual, Wide, Usual, Usual, Usual, Wider]),
+    (1200, &[Usual, Wide, Wider, Usual, Wider, Wide, Widest]),
+];
 const SHOWN_AS_FOUND: usize = 120;
 /// How many more of a generator's inputs a guess is made from, to shrink one.
 const GENERATED_FOR_GUESS: u64 = 20;
@@ -39,11 +43,12 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(worker: Worker<'_>, problem: &'a Problem, plan: &Plan) -> Result<Self> {
         let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
-        let of_reference = reference.map(constants_of).unwrap_or_default();
+        let constants = reference.map(constants_of).unwrap_or_default();
+        let clues = Clues { constants, answer_lines: answer_lines(problem) };
         let cases = small_inputs(problem, GUESSED_FROM)?;
         // A generator cannot be given bounds.
         let specs = match problem.generators.is_empty() || !plan.bounds.is_empty() {
-            true => worker.specs_of(problem, &cases, &of_reference)?,
+            true => worker.specs_of(problem, &cases, &clues)?,
             false => Vec::new(),
         };
         let is_unchecked = !worker.can_validate(problem)?;
@@ -54,9 +59,9 @@ impl<'a> Inputs<'a> {
             seed: plan.seed,
             specs: all_within(&specs, &plan.bounds)?,
             is_unchecked,
-            baseline: weighs_risk.then(|| Baseline::new(&specs, &cases)),
+            baseline: weighs_risk.then(|| Baseline::new(&specs, &cases, &clues)),
             stored: small.map(|input| tidy(input).into_bytes()).collect(),
-            constants: [of_reference, constants_of(&plan.solution.source)].concat(),
+            constants: [clues.constants, constants_of(&plan.solution.source)].concat(),
         })
     }
 
@@ -128,7 +133,7 @@ impl<'a> Inputs<'a> {
         if !is_varied(seed) || self.is_unchecked || input.len() as u64 > LARGEST_VARIED.0 {
             return Ok(None);
         }
-        let guessed = || Guess::new(&[input.to_vec()], &[]).spec(Usual);
+        let guessed = || Guess::new(&[input.to_vec()], &Clues::default()).spec(Usual);
         let varied =
             self.problem.spec.clone().or_else(guessed).and_then(|spec| spec.vary(input, seed, 0));
         let Some(varied) = varied else { return Ok(None) };
@@ -148,7 +153,7 @@ impl<'a> Inputs<'a> {
                 self.generate(worker, seed).ok().filter(|it| it.len() < input.len().max(1 << 16)),
             );
         }
-        Ok(worker.specs_of(self.problem, &inputs, &[])?.iter().find(fits).cloned())
+        Ok(worker.specs_of(self.problem, &inputs, &Clues::default())?.iter().find(fits).cloned())
     }
 
     /// It is like a case in size and values, and shrinking it could only break rules that were not guessed.
