@@ -56,6 +56,7 @@ pub(super) enum Product<'a> {
 }
 
 /// A language's compiler with its flags settled.
+#[derive(Clone)]
 pub(super) struct Compiler<'a> {
     pub builder: &'a Builder,
     pub language: &'a Language,
@@ -121,7 +122,7 @@ impl Builder {
         let mut paths = PathMap::new(&snapshot, &layout.copy(), layout.working());
         let (content, aliases, said): (_, _, String) = entry.fill(|folder| {
             (context.announce)();
-            let header = compiler.header(request, &layout, context)?;
+            let header = compiler.for_header(request).header(request, &layout, context)?;
             paths.aliases = header.iter().flat_map(|it| it.aliases.clone()).collect();
             let (read, said) =
                 compiler.run(&layout, header, request.limits, context).or_else(|error| {
@@ -173,6 +174,13 @@ impl<'a> Compiler<'a> {
             tools: builder.toolchains(language)?,
             flags: language.flags.words().collect(),
         })
+    }
+
+    /// A header that was made for `-O2` serves `-Og` too, which is not worth one of its own.
+    fn for_header(&self, request: &BuildRequest) -> Self {
+        let mut compiler = self.clone();
+        compiler.flags.pop_if(|last| last == "-Og" && !request.flags.is_empty());
+        compiler
     }
 
     pub fn key(&self, product: Product<'_>) -> Key {

@@ -33,7 +33,7 @@ use anyhow::{Result, ensure};
 pub use gather::{gather, normalised};
 pub use includes::included;
 pub use prebuilt::{NoProgram, is_scripted};
-pub use precompile::{PRECOMPILE_ARGUMENT, precompile};
+pub use precompile::{PRECOMPILE_ARGUMENT, opening_length, precompile};
 pub use program::Program;
 pub use snapshot::Snapshot;
 pub use step::CompileError;
@@ -72,6 +72,8 @@ pub struct BuildRequest {
     pub debug: bool,
     /// Such as `NAME` or `NAME=1`.
     pub defines: Vec<String>,
+    /// After all the others.
+    pub flags: &'static [&'static str],
     /// A checker, an interactor, a validator or a generator, whose own speed is not being judged.
     pub is_helper: bool,
     pub limits: CompileLimits,
@@ -89,6 +91,7 @@ impl BuildRequest {
             sanitize: false,
             debug: false,
             defines: Vec::new(),
+            flags: &[],
             is_helper: false,
             limits: problem.compile_limits,
         }
@@ -111,7 +114,8 @@ impl BuildRequest {
     fn own_flags(&self, language: &Language) -> Vec<OsString> {
         let defines =
             self.defines.iter().flat_map(|it| language.define.expand(&[("name", vec![it.into()])]));
-        language.debug_flags.words().filter(|_| self.debug).chain(defines).collect()
+        let flags = self.flags.iter().map(OsString::from);
+        language.debug_flags.words().filter(|_| self.debug).chain(defines).chain(flags).collect()
     }
 }
 

@@ -37,6 +37,7 @@ const SANITIZER_ENVIRONMENT: [(&str, &str); 3] = [
     ("RUST_BACKTRACE", "1"),
 ];
 
+#[derive(Clone)]
 pub struct Program {
     /// The source's path, for messages.
     pub name: String,
@@ -72,6 +73,7 @@ pub struct Program {
     runtime: Option<PathBuf>,
     values: Vec<(&'static str, Vec<OsString>)>,
     executable: PathBuf,
+    argument: Option<OsString>,
 }
 
 impl Program {
@@ -115,6 +117,7 @@ impl Program {
             runtime: None,
             values: Vec::new(),
             executable,
+            argument: None,
         }
     }
 
@@ -172,6 +175,12 @@ impl Program {
         }
     }
 
+    /// The same, with an argument before any that a case gives it.
+    pub fn with_argument(&self, argument: String) -> Self {
+        let identity = Key::of(&(self.identity, &argument));
+        Self { identity, argument: Some(argument.into()), ..self.clone() }
+    }
+
     /// The problem's limits, with what this program's language and build are allowed on top.
     pub fn limits(&self, limits: Limits) -> Limits {
         let limits = self.allowance.apply(limits);
@@ -219,12 +228,14 @@ impl Program {
     }
 
     pub fn command(&self, limits: Limits, heap: Option<Bytes>) -> Vec<OsString> {
-        let Some(run) = &self.run else { return vec![self.executable.clone().into()] };
-        let values = [&self.values[..], &Self::sizes(limits, heap)].concat();
-        let mut command = run.expand(&values);
+        let expand =
+            |run: &Template| run.expand(&[&self.values[..], &Self::sizes(limits, heap)].concat());
+        let mut command =
+            self.run.as_ref().map_or_else(|| vec![self.executable.clone().into()], expand);
         if let Some(runtime) = &self.runtime {
             command[0] = runtime.into();
         }
+        command.extend(self.argument.clone());
         command
     }
 }

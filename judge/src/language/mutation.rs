@@ -42,13 +42,22 @@ pub struct Edit {
     pub with: Vec<u8>,
 }
 
-/// For each rule, its mutants; and for each of those, its edits in order.
-pub fn mutants(rules: &[Mutation], source: &[u8]) -> Vec<Vec<Vec<Edit>>> {
-    // Patterns see ASCII of the same length, so that places hold in any encoding.
+/// The edits that make it, in order.
+pub type Mutant = Vec<Edit>;
+
+/// For each rule, its mutants.
+pub fn mutants(rules: &[Mutation], source: &[u8]) -> Vec<Vec<Mutant>> {
+    let code = code(rules, source);
+    rules.iter().map(|rule| rule.mutants(source, &code)).collect()
+}
+
+/// What the rules see: ASCII of the same length, so that places hold in any encoding, without
+/// comments and strings.
+pub fn code(rules: &[Mutation], source: &[u8]) -> String {
     let ascii = |&byte: &u8| if byte.is_ascii() { byte as char } else { SKIPPED };
     let mut code: String = source.iter().map(ascii).collect();
     rules.iter().flat_map(|rule| &rule.skip).for_each(|skip| skip.blank_out(&mut code));
-    rules.iter().map(|rule| rule.mutants(source, &code)).collect()
+    code
 }
 
 pub fn apply(source: &[u8], edits: &[Edit]) -> Vec<u8> {
@@ -60,7 +69,7 @@ pub fn apply(source: &[u8], edits: &[Edit]) -> Vec<u8> {
 }
 
 impl Mutation {
-    fn mutants(&self, source: &[u8], code: &str) -> Vec<Vec<Edit>> {
+    fn mutants(&self, source: &[u8], code: &str) -> Vec<Mutant> {
         let Some(Search(find)) = &self.find else { return Vec::new() };
         let (mut matches, mut at) = (Vec::new(), 0);
         while let Some(found) = (at < code.len()).then(|| find.captures_at(code, at)).flatten() {

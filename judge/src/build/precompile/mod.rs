@@ -82,6 +82,8 @@ impl Compiler<'_> {
         else {
             return Ok(None);
         };
+        // The judge asks for one sanitized build by itself, which says nothing of a second.
+        let common = (!request.sanitize || request.debug).then_some(common.as_str());
         let source = &snapshot.files[main].bytes;
         let takes_flags = self.language.compile.as_ref().is_some_and(|it| it.mentions("{flags}"));
         if !takes_flags || includes_itself(snapshot, main) {
@@ -175,13 +177,14 @@ impl Compiler<'_> {
     }
 
     /// Adds this sighting, and returns the points. The language's `common` header is sure to come again.
-    fn count(&self, candidate: &Candidate<'_>, source: &Path, common: &str) -> Result<u32> {
+    fn count(&self, candidate: &Candidate<'_>, source: &Path, common: Option<&str>) -> Result<u32> {
         let (_counting, cache) = (locked(&self.builder.counting), &self.builder.cache);
         let key = self.key(Product::OpeningSeen { header: candidate.key });
         let seen: Seen = cache.recall(key).unwrap_or_default();
         let last_source =
             Some(Key::of_bytes(std::path::absolute(source)?.as_os_str().as_encoded_bytes()));
-        let is_common = text_of(candidate.part) == format!("#include <{common}>\n").as_bytes();
+        let is_common = common
+            .is_some_and(|it| text_of(candidate.part) == format!("#include <{it}>\n").as_bytes());
         let earned = if is_common || seen.last_source == last_source { POINTS_FOR_EDIT } else { 1 };
         let points = seen.points.saturating_add(earned);
         cache.remember(key, &Seen { points, last_source })?;
@@ -273,6 +276,11 @@ impl Compiler<'_> {
             aliases,
         }))
     }
+}
+
+/// How many bytes of a source a header could hold.
+pub fn opening_length(source: &[u8]) -> usize {
+    Opening::of(source).parts().next_back().and_then(<[_]>::last).map_or(0, |it| it.end)
 }
 
 /// Its opening would then be blank the second time.

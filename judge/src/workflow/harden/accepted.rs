@@ -16,6 +16,7 @@ use super::{
     suspect::{Catch, Suspect, Test, cpu_time},
 };
 use crate::{
+    build::BuildRequest,
     engine::{BuiltSolution, Worker},
     model::{CaseResult, HoleKind, Verdict, format_duration},
     sync::locked,
@@ -23,6 +24,26 @@ use crate::{
 
 /// A run is much slower than another if it takes this many times as long, and this much longer.
 const MUCH_SLOWER: (u32, Duration) = (3, Duration::from_millis(100));
+
+/// The C++ library's debug mode makes a heap or a binary search linear, so large inputs would go unchecked.
+const QUICK_CPP_CHECKS: &[&str] = &["-O1", "-U_GLIBCXX_DEBUG", "-D_GLIBCXX_ASSERTIONS"];
+
+/// How the reference is built with sanitizers, if its language has them.
+pub fn sanitized(
+    worker: Worker<'_>,
+    reference: &BuiltSolution<'_>,
+) -> Result<Option<BuildRequest>> {
+    let (builder, request) = (&worker.engine.builder, &reference.request);
+    let languages = builder.languages(None)?;
+    let is_cpp =
+        builder.language_of(&request.source, &languages)?.is_some_and(|it| it.key == "cpp");
+    let flags = if is_cpp { QUICK_CPP_CHECKS } else { &[] };
+    Ok(reference.program.can_sanitize.then(|| BuildRequest {
+        sanitize: true,
+        flags,
+        ..request.clone()
+    }))
+}
 
 pub struct Accepted<'p> {
     pub solution: BuiltSolution<'p>,
@@ -48,9 +69,9 @@ impl<'p> Accepted<'p> {
         if input.size() >= self.too_large.load(Relaxed) {
             return Ok(true);
         }
-        let result = input.judge(worker, &self.solution)?;
         let is_sanitized = self.solution.program.sanitized;
-        // The library's checks make a heap or a binary search linear, so its like would time out too.
+        let result = input.judge(worker, &self.solution)?;
+        // Its like would time out too.
         if is_sanitized && result.verdict == Verdict::Tle && input.is_large() {
             self.too_large.fetch_min(input.size() / 2, Relaxed);
             return Ok(true);

@@ -8,9 +8,10 @@ use std::{
 
 use anyhow::Result;
 
+use super::suspect::cpu_time;
 use crate::{
     engine::{BuiltSolution, Worker},
-    model::{Bytes, CaseResult},
+    model::{Bytes, CaseResult, Limits},
     problem::{Case, Recipe},
     run::{OpenCase, contents, sealed, sealed_copy},
     spec::{Extents, Spec},
@@ -19,6 +20,8 @@ use crate::{
 
 /// A larger input is better kept as a recipe than as a file.
 const LARGEST_SMALL: Bytes = Bytes::kib(8);
+/// So many times the reference's time, and this more.
+const PATIENCE: (u32, Duration) = (5, Duration::from_millis(100));
 
 pub struct Input {
     pub case: Case,
@@ -82,6 +85,32 @@ impl Input {
             None => solution.judge.open(&self.case)?,
         };
         Ok(worker.judge(solution, &case)?.result)
+    }
+
+    /// How long a program that may be wrong is waited for. Such a one often never ends.
+    fn patience(&self, solution: &BuiltSolution<'_>) -> Duration {
+        (self.time * PATIENCE.0 + PATIENCE.1).min(solution.limits.time)
+    }
+
+    pub fn judge_impatiently(
+        &self,
+        worker: Worker<'_>,
+        solution: &BuiltSolution<'_>,
+    ) -> Result<CaseResult> {
+        let limits = Limits { time: self.patience(solution), ..solution.limits };
+        self.judge(worker, &BuiltSolution { limits, ..solution.clone() })
+    }
+
+    /// With half of its time and memory to spare.
+    pub fn is_passed_with_ease(
+        &self,
+        worker: Worker<'_>,
+        solution: &BuiltSolution<'_>,
+    ) -> Result<bool> {
+        let result = self.judge_impatiently(worker, solution)?;
+        Ok(!result.failed()
+            && cpu_time(&result) * 2 < self.patience(solution)
+            && Bytes::kib(result.memory_kib * 2) < solution.limits.memory)
     }
 
     /// `spec` is the subtask's, or with none the problem's.

@@ -3,6 +3,7 @@
 //! The suspects are `mutants` of the reference, the `bounds` of the spec and the wrong submissions.
 //! Those that no `stored` case catches go to the `search`, in which the `accepted` programs vouch for
 //! each answer and are tested themselves. `save` keeps the fewest inputs that close the holes.
+//! Mutants are first built `together`, which spares most of them a build of their own.
 
 mod accepted;
 mod bounds;
@@ -13,6 +14,7 @@ mod search;
 mod sources;
 mod stored;
 mod suspect;
+mod together;
 
 use std::{fs, path::PathBuf, sync::Arc, time::Duration};
 
@@ -22,9 +24,10 @@ pub use self::save::Save;
 use self::{
     accepted::Accepted,
     input::Input,
+    mutants::Mutants,
     search::Search,
     sources::Sources,
-    stored::{Stored, passes},
+    stored::Stored,
     suspect::{Catch, Suspect},
 };
 use super::{
@@ -96,20 +99,24 @@ fn harden_one(
     result.findings.append(&mut stored.notes);
     let solution = stored.accepted[0].solution.clone();
 
-    let mut suspects = mutants::build(worker, &solution, &passes(result.cases))?;
-    let mutants = suspects.len();
+    let Mutants { caught, others: mut suspects } = mutants::build(worker, &stored)?;
+    let mutants = caught.len() + suspects.len();
     if let Some(spec) = spec.as_ref().filter(|_| !is_unchecked) {
         suspects.extend(bounds::all(worker, problem, spec, &stored.inputs)?);
     }
     let catches = stored.catch(worker, &suspects)?;
-    let caught = suspects.iter().zip(&catches).filter_map(|(it, catch)| Some((it, catch.clone()?)));
+    let caught = (caught.iter().map(|(it, catch)| (it, catch.clone())))
+        .chain(suspects.iter().zip(&catches).filter_map(|(it, catch)| Some((it, catch.clone()?))));
     let spare =
         if mutants > 0 { stored.spare(worker, &mut caught.collect::<Vec<_>>())? } else { None };
     let uncaught = suspects.into_iter().zip(catches).filter(|(_, catch)| catch.is_none());
     let uncaught = uncaught.map(|(it, _)| it).chain(stored.uncaught).collect();
 
     let mut accepted = stored.accepted;
-    if let Some(sanitized) = worker.sanitized(&solution)? {
+    // Sanitizers do not work on every machine.
+    if let Some(request) = accepted::sanitized(worker, &solution)?
+        && let Ok(sanitized) = split_cancelled(worker.solution(problem, request))?
+    {
         worker.announce("running the reference with sanitizers");
         let sanitized = Accepted::new(sanitized, true, &[]);
         worker.map(&stored.inputs, |worker, input| sanitized.agrees_on(worker, input))?;

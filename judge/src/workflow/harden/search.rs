@@ -26,6 +26,8 @@ use crate::{
 };
 
 const SMALL_AT_ONCE: usize = 32;
+/// Before the shapes. They end sooner with one that catches nothing, or at half of the duration.
+const MOST_FIRST_BATCHES: usize = 3;
 /// The share of the time that goes to large inputs.
 const LARGE_SHARE: f64 = 0.35;
 /// However long the shapes took, one part in so many of the duration is left for other inputs.
@@ -91,7 +93,15 @@ impl<'a, 'p> Search<'a, 'p> {
         let small = |batch: usize| -> Vec<_> {
             (0..SMALL_AT_ONCE).map(|at| sources.small(batch * SMALL_AT_ONCE + at)).collect()
         };
-        self.try_all(worker, &small(0), Effort::Until(None))?;
+        // Whatever a small input catches is spared the shapes, which cost as much as thousands of them.
+        let mut small_batches = 0..;
+        for batch in small_batches.by_ref().take(MOST_FIRST_BATCHES) {
+            let caught = self.caught.len();
+            self.try_all(worker, &small(batch), Effort::Until(None))?;
+            if self.caught.len() == caught || began.elapsed() > duration / 2 {
+                break;
+            }
+        }
         self.try_all(worker, &sources.extremes(), Effort::Whole)?;
         for subtask in &sources.problem.subtasks {
             let is_its = |it: &Suspect<'_>| matches!(&it.test, Test::Reaches(bound) if bound.subtask.is_some_and(|it| it.name == subtask.name));
@@ -104,7 +114,7 @@ impl<'a, 'p> Search<'a, 'p> {
 
         let duration = duration.max(began.elapsed().saturating_add(duration / PARTS_OF_DURATION));
         let effort = Effort::Until(began.checked_add(duration));
-        let (mut small_batches, mut large_rounds, mut empty_batches) = (1.., 0.., 0);
+        let (mut large_rounds, mut empty_batches) = (0.., 0);
         let (timed, mut large_time) = (Instant::now(), Duration::ZERO);
         while began.elapsed() < duration && empty_batches < EMPTY_BATCHES {
             let (batch_began, tried) = (Instant::now(), self.tried);

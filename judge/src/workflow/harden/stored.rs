@@ -25,6 +25,10 @@ const SUSPECTS_AT_ONCE: usize = 16;
 /// A case that is some program's slowest is of use if it takes this long.
 const TELLING_TIME: Duration = Duration::from_millis(100);
 
+const QUICK_TOGETHER: Duration = Duration::from_millis(250);
+/// About what it takes to start the global variables of a group of mutants.
+const LEAST_RUN: Duration = Duration::from_millis(20);
+
 /// The problem's own solutions, as they did on its cases.
 pub struct Stored<'p> {
     pub inputs: Vec<Arc<Input>>,
@@ -107,6 +111,19 @@ impl<'p> Stored<'p> {
         Ok(Self { inputs, accepted, uncaught, useful, notes: Vec::from_iter(notes) })
     }
 
+    /// As many as take less time together than a build.
+    pub fn quickest(&self) -> Vec<Arc<Input>> {
+        let (mut inputs, mut total) = (self.inputs.clone(), Duration::ZERO);
+        inputs.sort_by_cached_key(|input| input.size());
+        inputs.retain(|input| {
+            let with_it = total + input.time.max(LEAST_RUN);
+            let fits = with_it <= QUICK_TOGETHER;
+            total = if fits { with_it } else { total };
+            fits
+        });
+        inputs
+    }
+
     /// For each suspect, a case that catches it. The case that has caught the most for its time goes first.
     pub fn catch(
         &self,
@@ -171,7 +188,7 @@ fn choose_reference(
             // Programs of much the same speed go by name, so that the choice is the same each time.
             let slowness = (time.as_millis() / result.cases.len().max(1) as u128 / 25 + 1).ilog2();
             choices.push((
-                mutants::rules_for(worker, &request.build.source)?.is_empty(),
+                mutants::rules_for(worker, &request.build.source)?.is_none(),
                 slowness,
                 at,
             ));

@@ -8,11 +8,8 @@ use anyhow::Result;
 use super::{bounds::BoundToReach, input::Input};
 use crate::{
     engine::{BuiltSolution, Worker},
-    model::{CaseResult, Hole, HoleKind, Limits, Verdict},
+    model::{CaseResult, Hole, HoleKind, Verdict},
 };
-
-/// A wrong program often never ends, so it is stopped at this many times the reference's time, and this more.
-const PATIENCE: (u32, Duration) = (5, Duration::from_millis(100));
 
 pub struct Suspect<'p> {
     /// What it is reported as, once it is proved.
@@ -59,10 +56,7 @@ impl<'p> Suspect<'p> {
                 (cpu_time(&result) > *time, Some(result))
             }
             Test::Fails(solution) => {
-                let time = (input.time * PATIENCE.0 + PATIENCE.1).min(solution.limits.time);
-                let limits = Limits { time, ..solution.limits };
-                let mut result =
-                    input.judge(worker, &BuiltSolution { limits, ..solution.clone() })?;
+                let mut result = input.judge_impatiently(worker, solution)?;
                 // A proof must hold twice, and under the real limits.
                 if result.failed() && input.made.is_some() {
                     result = input.judge(worker, solution)?;
