@@ -83,7 +83,9 @@ fn reword(message: &str) -> String {
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     match &names[..] {
         [unknown, known @ ..] if message.starts_with("unknown field") => {
-            format!("unknown key `{unknown}`{}", did_you_mean(unknown, known.iter().copied()))
+            // The docs call the value of `input` a spec.
+            let meant = if *unknown == "spec" { "input" } else { unknown };
+            format!("unknown key `{unknown}`{}", did_you_mean(meant, known.iter().copied()))
         }
         [unknown, known @ ..] if message.starts_with("unknown variant") => {
             format!("unknown value `{unknown}`; use one of: {}", known.join(", "))

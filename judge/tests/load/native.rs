@@ -40,6 +40,7 @@ fn settings_saved_on_windows_are_read() {
 fn mistakes_are_pointed_at() {
     for (settings, line, words) in [
         ("\ntime_limt = '1s'", 2, "unknown key `time_limt`; did you mean `time_limit`?"),
+        ("spec = 'N: 1..9'", 1, "unknown key `spec`; did you mean `input`?"),
         ("[compare]\n\nignorecase = true", 3, "did you mean `ignore_case`?"),
         ("\ntime_limit = 2", 2, "write it like \"2s\""),
         ("memory_limit = 256", 1, "write it like \"256MiB\""),
