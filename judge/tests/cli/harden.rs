@@ -114,6 +114,59 @@ fn every_language_with_rules_has_mutants_and_a_config_file_adds_rules() {
 }
 
 #[test]
+fn mutants_that_are_built_together_give_what_builds_of_their_own_give() {
+    let source = |sum: &str| {
+        format!(
+            "#include <stdio.h>\n#define EACH(i, n) for (int i = 0; i < n; i++)\n\
+         const int MOST = 3000;\nint a[MOST];\nlong long sum = 0;\n\
+         int main(int count, char **words) {{\n\
+         int n;\nif (count > 1) return 1;\nscanf(\"%d\", &n);\n\
+         EACH(i, n) scanf(\"%d\", &a[i]);\nEACH(i, n) {{ sum += a[i]; }}\n\
+         static_assert(sizeof a / sizeof *a == MOST);\n\
+         printf(\"%lld\\n\", (unsigned long long){sum});\n}}\n"
+        )
+    };
+    // In a namespace, the second names nothing.
+    let [together, alone] = ["sum", "::sum"].map(|sum| {
+        let world = summing("sum.cpp", source(sum));
+        let holes: Vec<_> = holes(&world, "p").into_iter().map(|it| it.message).collect();
+        (holes, snapshot(&world.outside("cache")).len())
+    });
+    assert!(
+        together.0.iter().any(|it| it.contains("line 5, `long long` → `int`")),
+        "{together:#?}"
+    );
+    assert_eq!(together.0, alone.0);
+    assert!(together.1 < alone.1, "no build was spared");
+}
+
+#[test]
+fn python_mutants_keep_their_quotes_and_run_as_the_main_module() {
+    let source = "'''합 \"\"\" \\\\'''\nimport sys\n\ndef main():\n    input()\n    total = 0\n    \
+                  for x in input().split(' '):\n        total += int(x) * len(sys.argv)\n    \
+                  print(total, end='\\n')\n\nif __name__ == '__main__':\n    main()\n";
+    let world = summing("sum.py", source);
+    let holes = holes(&world, "p");
+    saying(&holes, "line 8");
+    assert!(
+        holes.iter().all(|it| !it.message.contains("line 6")),
+        "the sample catches a sum from 1"
+    );
+}
+
+#[test]
+fn the_sanitizers_reach_the_end_of_a_large_heap() {
+    let source = "#include <queue>\n#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n);\n\
+                  std::priority_queue<int> heap; int sum = 0;\n\
+                  while (n--) heap.push(n);\n\
+                  for (; heap.size(); heap.pop()) sum += heap.top();\nprintf(\"%d\\n\", sum); }";
+    let world = World::new();
+    world.case("p", "sample-1", "3\n", "3\n").write("p/problem.toml", "input = 'N: 1..100000'");
+    world.write("p/submissions/accepted/heap.cpp", source);
+    saying(&holes(&world, "p"), "the sanitizers stop the reference");
+}
+
+#[test]
 fn a_reference_that_overflows_is_a_hole_and_its_answer_is_never_saved() {
     let world = summing("sum.c", SUM_IN_C.replace("long long sum", "int sum"));
     let holes = holes(&world, "p --save");
