@@ -79,9 +79,17 @@ fn an_overflow_of_a_sum_is_a_counterexample_however_small_the_sample() {
 #[test]
 fn a_failure_that_starts_just_past_a_round_size_counts_if_the_reference_is_made_for_more() {
     let world = with_sample();
-    world.c("a.c", &summing("sum += n > 20;"));
-    world.judge("stress a.c --runs 1400 --seed 1").exits(0).says("too far from the cases");
-    world.c("slow.c", &format!("static int a[505]; {}", summing("a[i] = x;")));
+    // Without the usual opening, whose constants would pass for sizes.
+    let reference = |globals: &str| {
+        format!("#include <stdio.h>\n{globals} int main(void) {{ {} }}", summing(""))
+    };
+    world.c("a.c", &summing("sum += n > 20;")).write("slow.c", reference(""));
+    world
+        .judge("stress a.c --runs 1400 --seed 1")
+        .exits(0)
+        .says("too far from the cases")
+        .never_says("prime");
+    world.write("slow.c", reference("int a[505];"));
     assert!(counterexample(&world, "a.c").as_str().unwrap().starts_with("21\n"));
 }
 

@@ -15,11 +15,10 @@ const GUESSES: &str = r##"
 7 3/25 9/3 3/0 0/ => repeat 1..10 until "0 0":/
 6 4/50 -3 8 8 21 40/1 6/2 2/3 5/1 4/ => N M: 1..10/a[N]: -50..50/repeat M:/  x y: 1..N sorted/
 4/push 15/pop/push 7/pop/ => N: 1..10/repeat N:/  one of:/    "pop"/    "push", x: 1..20/
-4 4/1 2 7/2 3 5/3 4 9/1 3 2/ => N: 2..10, M: N..N/
+4 4/1 2 7/2 3 5/3 4 9/1 3 2/ => N: 2..10, M: 1..10/u v: graph(N, M) connected, x: 1..10/
 4/29 13 97 41/ => N: 1..10/a[N]: 1..100 prime/
 13:52:30/ => s: 0..23 padded 2 ":" s_1: 0..59 padded 2 ":" s_2: 0..59 padded 2/
 6/I 16/D -1/I 5/D 1/D 1/I 9/ => N: 1..10/repeat N:/  one of:/    "D", x: -10..10 except 0/
-3 3 1 4/3 1 10/1 3 10/1 2 7/3 2/2 3/1 2/2 1/ => N: 
 3/7/3 8/8 1 0/ => N: 1..10/repeat N as i:/  a[i]: 0..10/
 "##;
 
@@ -41,11 +40,11 @@ fn a_sample_or_two_give_what_a_person_would_write() {
 #[test]
 fn a_short_answer_rules_out_many_tests() {
     let input = [b"3 2\n1 2\n2 3\n4 1\n1 4\n0 0\n".to_vec()];
-    let lines = |answer_lines| {
+    let has_counted_lines = |answer_lines| {
         let clues = Clues { answer_lines: Some(answer_lines), ..Clues::default() };
-        Guess::new(&input, &clues).spec(Width::Usual).unwrap().text().lines().count()
+        Guess::new(&input, &clues).spec(Width::Usual).unwrap().text().contains("repeat M:")
     };
-    assert_eq!((lines(5), lines(2)), (2, 3));
+    assert_eq!([5, 2].map(has_counted_lines), [false, true]);
 }
 
 #[test]

@@ -18,6 +18,8 @@ const NEAR_LIMITS: usize = 3;
 /// A problem's values mostly share a bound. So how far one goes counts in full, and the others by this share.
 const OTHER_VALUES: f64 = 0.15;
 const MOST_REASONS: usize = 3;
+/// Fewer values are often all odd, or all primes, by chance, so that is not worth a mention.
+const LEAST_TO_SHOW_A_KIND: usize = 3;
 
 /// What the cases show, as each of the guesses reads them.
 pub struct Baseline {
@@ -83,8 +85,13 @@ impl Baseline {
             *risk *= OTHER_VALUES;
         }
         sorts.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let is_chance = |it: &New| {
+            matches!(it.event, Event::Parity(_) | Event::NotIn(_))
+                && it.chances < LEAST_TO_SHOW_A_KIND
+        };
+        let telling = sorts.iter().filter(|it| !it.0.iter().all(is_chance));
         // Of the limits that a value passes, the farthest says the most.
-        let reasons = sorts.iter().take(MOST_REASONS).filter_map(|(alike, _)| match alike {
+        let reasons = telling.take(MOST_REASONS).filter_map(|(alike, _)| match alike {
             [it @ New { event: Event::Under(_), .. }, ..] | [.., it] => Some(reason(syntax, it)),
             [] => None,
         });

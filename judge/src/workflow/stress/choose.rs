@@ -45,7 +45,6 @@ impl StressContext<'_> {
             left.start = round + 1;
             let Some(found) = self.shrunk(worker, round, failure)? else { continue };
             let risk = found.amount_of_risk();
-
             if best.as_ref().is_some_and(|it| {
                 (it.is_too_risky(), it.amount_of_risk()) <= (found.is_too_risky(), risk)
             }) {
