@@ -20,6 +20,11 @@ const GUESSES: &str = r##"
 13:52:30/ => s: 0..23 padded 2 ":" s_1: 0..59 padded 2 ":" s_2: 0..59 padded 2/
 6/I 16/D -1/I 5/D 1/D 1/I 9/ => N: 1..10/repeat N:/  one of:/    "D", x: -10..10 except 0/
 3/7/3 8/8 1 0/ => N: 1..10/repeat N as i:/  a[i]: 0..10/
+4/7 31 5/12 8/40/ => N: 2..10/repeat N-1 as i:/  a[N-i]: 1..50/
+seungjae/3/1 8/2 2/4 7/ & baekjoononline/2/3 14/9 11/ => s[1..20]: "a-z"/N: 1..10/repeat N:/  x y: 1..|s| sorted
+3/NYN/YNY/NYN/ & 4/NYYN/YNNN/YNNY/NNYN/ => N: 1..10/g[N][N]: "NY" symmetric/g[r][r] = "N"/
+3/2 1 3/3 1 2/1 3 2/ => N: 1..10/repeat N:/  a[N]: permutation/
+60/100/ & 64/65/ & 7/30/ => A: 1..100/B: A+1..100/
 "##;
 
 fn usual(inputs: &[Vec<u8>]) -> Option<Spec> {

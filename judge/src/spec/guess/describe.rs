@@ -12,7 +12,7 @@ use super::{
     observed::{Evidence, Observed, Value, runs},
     pairs,
     ranges::{Place, round_up},
-    words,
+    rules, words,
 };
 use crate::spec::Int;
 
@@ -122,6 +122,9 @@ impl<'a> Describer<'a, '_> {
             Count::Linear(at, 1, more) => format!("{}{}", name(at), plus(more)),
             Count::Linear(at, times, more) => format!("{times}*{}{}", name(at), plus(more)),
             Count::Sum(first, second) => format!("{}+{}", name(first), name(second)),
+            Count::Difference(first, second, more) => {
+                format!("{}-{}{}", name(first), name(second), plus(more))
+            }
             Count::Product(first, second) => format!("{}*{}", name(first), name(second)),
             Count::PowerOfTwo(at, more) => format!("2^{}{}", name(at), plus(more)),
         }
@@ -168,7 +171,19 @@ impl<'a> Describer<'a, '_> {
                 words::single(name.clone(), &cells, &self.scope, self.evidence)?
             };
             let is_integer = is_number && cells.iter().all(|it| it.cells[0].integer().is_some());
-            self.scope.push(Value { name, is_integer, is_size, is_round: false });
+            // One word alone shows too little for a wider guess to be bound by its length.
+            let has_length = field.name.contains("..")
+                && cells.iter().all(|it| !it.cells[0].is_number())
+                && (cells.len() > 1 || self.evidence.width == Width::Narrow);
+            self.scope.push(match has_length {
+                true => Value {
+                    name: format!("|{name}|"),
+                    is_integer: true,
+                    is_size: true,
+                    is_round: false,
+                },
+                false => Value { name, is_integer, is_size, is_round: false },
+            });
             fields.push(field);
         }
         Some(pairs::tie(fields, lines, columns.start, self.evidence))
@@ -324,6 +339,8 @@ impl<'a> Describer<'a, '_> {
         };
 
         Some(match *only {
+            // A matrix has no rule for each of its rows.
+            Node::Line(0, Some(_)) if rules::are_permutations(&lines) => None,
             Node::Line(0, Some(columns)) if columns.uses().all(|at| at != round) => {
                 let (matrices, sizes) = (joined(), [count.to_owned(), self.count(columns)]);
                 Some(vec![self.array(&matrices, &sizes)?])
@@ -366,7 +383,7 @@ impl Observed<'_> {
     /// These cells, with the first `singles` of the line in scope.
     fn part(&self, cells: std::ops::Range<usize>, singles: usize) -> Self {
         let scope =
-            self.scope.iter().copied().chain(self.cells[..singles].iter().map(Token::integer));
+            self.scope.iter().copied().chain(self.cells[..singles].iter().map(Token::measure));
         Self { cells: self.cells[cells].to_vec(), scope: scope.collect(), round: self.round }
     }
 }

@@ -29,6 +29,11 @@ impl<'a> Token<'a> {
         self.integer
     }
 
+    /// What it stands for in a later bound: an integer's value, or a word's length.
+    pub fn measure(&self) -> Option<Int> {
+        self.integer.or_else(|| (!self.is_number()).then_some(self.text.len() as Int))
+    }
+
     /// How many decimals it has, if it is a number at all.
     pub fn decimals(&self) -> Option<usize> {
         let Some((whole, fraction)) = self.text.split_once('.') else {

@@ -10,6 +10,8 @@ pub enum Count {
     /// The value, times the second, plus the third.
     Linear(usize, Int, Int),
     Sum(usize, usize),
+    /// The first less the second, plus the third.
+    Difference(usize, usize, Int),
     Product(usize, usize),
     PowerOfTwo(usize, Int),
 }
@@ -56,6 +58,7 @@ impl Count {
             Self::Fixed(count) => return Some(count),
             Self::Linear(at, times, plus) => value(at)? * times + plus,
             Self::Sum(first, second) => value(first)? + value(second)?,
+            Self::Difference(first, second, plus) => value(first)? - value(second)? + plus,
             Self::Product(first, second) => value(first)? * value(second)?,
             Self::PowerOfTwo(at, plus) => (1 << value(at).filter(|&it| it < 30)?) + plus,
         };
@@ -66,7 +69,9 @@ impl Count {
         match self {
             Self::Fixed(_) => vec![],
             Self::Linear(at, ..) | Self::PowerOfTwo(at, _) => vec![at],
-            Self::Sum(first, second) | Self::Product(first, second) => vec![first, second],
+            Self::Sum(first, second)
+            | Self::Difference(first, second, _)
+            | Self::Product(first, second) => vec![first, second],
         }
         .into_iter()
     }
@@ -92,7 +97,7 @@ impl<'a> Cursor<'a> {
             match node {
                 &Node::Line(singles, array) => {
                     let tokens = self.tokens()?;
-                    self.values.extend(tokens.get(..singles)?.iter().map(Token::integer));
+                    self.values.extend(tokens.get(..singles)?.iter().map(Token::measure));
                     let length = array.map_or(Some(0), |it| it.of(&self.values))?;
                     (tokens.len() == singles + length).then_some(())?;
                 }

@@ -4,8 +4,8 @@ use super::{
     Width,
     draft::{Field, Limit, Values},
     observed::{Evidence, Observed, Value, different, runs, tokens},
-    ranges::{Place, lower_bound, range, reals, size_range, upper_bound},
-    rules::{corners, diagonal, is_symmetric, numbering, order, parity, primes, rare, sum},
+    ranges::{Place, follows_a_bound, lower_bound, range, reals, size_range, upper_bound},
+    rules::{corners, has_diagonal, is_symmetric, numbering, order, parity, primes, rare, sum},
 };
 use crate::spec::Int;
 
@@ -49,9 +49,10 @@ pub fn single(
         && cells.len() > 2
         && cells[0].round.is_some()
         && most < cells.len() as Int
-        && evidence.width == Width::Narrow;
+        && evidence.width == Width::Narrow
+        && !follows_a_bound(cells, place.scope, most);
     let above = (!is_code).then(|| upper_bound(cells, max, place, evidence)).flatten();
-    let below = lower_bound(cells, place, evidence);
+    let below = lower_bound(cells, min, place, evidence);
     // A value that is counted from an earlier one needs room above it.
     let max = if below.is_some() && evidence.width != Width::Narrow { max.max(10) } else { max };
     // An index may be the first, whatever the inputs happen to show.
@@ -72,8 +73,9 @@ pub fn single(
         let columns: Vec<Vec<_>> =
             runs(cells).map(|run| run.iter().flat_map(Observed::integers).collect()).collect();
         let mut rules = order(&columns, most - least.min(1) + 1, evidence);
+        let are_distinct = columns.iter().all(|it| different(it).len() == it.len());
         // Pairs are often listed in order, and then it matters more that none comes twice.
-        rules.retain(|_| place.width != 2 || cells.len() == seen.len());
+        rules.retain(|_| place.width != 2 || are_distinct);
         field.rules.extend(rules);
     }
     Some(field)
@@ -107,7 +109,7 @@ pub fn array(
         has_tree: false,
     };
     let is_square = matches!(sizes, [rows, columns] if rows == columns);
-    let diagonal = is_square.then(|| diagonal(arrays, evidence)).flatten();
+    let diagonal = (is_square && has_diagonal(&rows, 0, evidence)).then_some(0);
     let has_other = |value| {
         rows.iter().flatten().filter(|&&it| it == value).count()
             > rows.iter().map(|it| it.len().isqrt()).sum()
@@ -116,7 +118,7 @@ pub fn array(
         seen.into_iter().filter(|&it| Some(it) != diagonal || has_other(it)).collect();
     let (min, max) = range(&seen, count, evidence);
     let is_small_set = max <= most && most <= 4;
-    let above = (!is_small_set && sizes.len() == 1)
+    let above = (sizes.len() == 1 && (!is_small_set || follows_a_bound(arrays, scope, most)))
         .then(|| upper_bound(arrays, max, place, evidence))
         .flatten();
     let mut field =

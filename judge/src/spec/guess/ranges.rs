@@ -108,6 +108,14 @@ pub fn reals(observed: &[Observed<'_>], evidence: &Evidence) -> Option<Values> {
     ))
 }
 
+/// Whether it keeps within an earlier value that is at times below its greatest, as a code would not.
+pub fn follows_a_bound(observed: &[Observed<'_>], scope: &[Value], most: Int) -> bool {
+    (0..scope.len()).filter(|&at| scope[at].is_integer && !scope[at].is_round).any(|at| {
+        observed.iter().all(|it| it.integers().max() <= it.scope[at])
+            && observed.iter().any(|it| it.scope[at] < Some(most))
+    })
+}
+
 /// The earlier value that bounds it most closely. `own` is how far it would go without one.
 pub fn upper_bound(
     observed: &[Observed<'_>],
@@ -124,7 +132,8 @@ pub fn upper_bound(
             .collect::<Option<_>>()?;
         let (gap, is_on_line) = (*gaps.iter().min()?, at >= place.line_start);
         // Counted from 0, it stops one short.
-        let short = Int::from(gap > 0 && *seen.first()? == 0 && value.is_size && !is_on_line);
+        let may_count = value.is_size || evidence.width == Width::Narrow && !value.is_round;
+        let short = Int::from(gap > 0 && *seen.first()? == 0 && may_count && !is_on_line);
         let touches = f64::from(u8::from(gap == short));
         let (occurrences, values) = (gaps.len() as f64, seen.len() as f64);
         let bits = match (place.is_size, value.is_size) {
@@ -183,16 +192,29 @@ pub fn upper_bound(
     evidence.believes(bits).then_some(Limit::Written(name))
 }
 
-/// An earlier value of its line that it is never below.
+/// An earlier value of its line, or of the lone one above, that it is never below. `own` is how far it
+/// would go without one.
 pub fn lower_bound(
     cells: &[Observed<'_>],
+    own: Int,
     place: Place<'_>,
     evidence: &mut Evidence,
 ) -> Option<Limit> {
     // In `x1 y1 x2 y2`, a value goes with the one two before it.
     let backs = if place.width >= 4 { [2, 1] } else { [1, 2] };
     let earlier = backs.into_iter().filter_map(|back| place.scope.len().checked_sub(back));
-    earlier.filter(|&at| at >= place.line_start && place.scope[at].is_integer).find_map(|at| {
+    let is_lone = place.width == 1 && !place.is_size && cells.len() > 1 && cells[0].round.is_none();
+    let is_near = |at: usize| {
+        at >= place.line_start || is_lone && at + 1 == place.line_start && !place.scope[at].is_size
+    };
+    // Then the two are not of one kind.
+    let is_far_above = |at: usize| {
+        evidence.width == Width::Narrow && cells.iter().all(|it| it.scope[at] < Some(own / 2))
+    };
+    let earlier: Vec<_> = earlier
+        .filter(|&at| is_near(at) && place.scope[at].is_integer && !is_far_above(at))
+        .collect();
+    earlier.into_iter().find_map(|at| {
         let gaps = cells.iter().map(|it| Some(it.cells[0].integer()? - it.scope[at]?));
         let gap = gaps.min()?.filter(|&it| it >= 0)?;
         let is_alike = !place.is_size && !place.scope[at].is_size;

@@ -1,7 +1,7 @@
 //! The rules that a field's values may keep together, each with how unlikely it is to hold by chance.
 
 use super::{
-    observed::{Evidence, Observed, Value, different, tokens},
+    observed::{Evidence, Observed, Value, different},
     ranges::round_up,
 };
 use crate::spec::{Int, sequence::Sequence};
@@ -88,6 +88,18 @@ pub fn order(rows: &[Vec<Int>], choices: Int, evidence: &mut Evidence) -> Vec<St
     rules
 }
 
+fn is_permutation(row: &[Int], least: Int) -> bool {
+    different(row.iter().copied()).into_iter().eq((least..).take(row.len()))
+}
+
+pub fn are_permutations(lines: &[Observed<'_>]) -> bool {
+    lines.iter().any(|it| it.cells.len() > 2)
+        && lines.iter().all(|it| {
+            let row: Vec<_> = it.integers().collect();
+            row.len() == it.cells.len() && is_permutation(&row, 1)
+        })
+}
+
 /// A permutation, or the parents of a tree.
 pub fn numbering(
     rows: &[Vec<Int>],
@@ -96,11 +108,10 @@ pub fn numbering(
     evidence: &mut Evidence,
 ) -> Option<String> {
     let from = [" from 0", ""].get(usize::try_from(least).ok()?)?;
-    let is_permutation =
-        |row: &Vec<Int>| different(row.iter().copied()).into_iter().eq((least..).take(row.len()));
+
     let bits: f64 =
         rows.iter().map(|row| row.len() as f64 * if row.is_sorted() { 0.3 } else { 1.0 }).sum();
-    if rows.iter().all(is_permutation) && evidence.believes(bits - 0.5) {
+    if rows.iter().all(|row| is_permutation(row, least)) && evidence.believes(bits - 0.5) {
         return Some(format!("permutation{from}"));
     }
     let is_parents = |row: &Vec<Int>| row.iter().zip(least..).all(|(&parent, most)| parent <= most);
@@ -108,8 +119,8 @@ pub fn numbering(
         .then(|| format!("parents{from}"))
 }
 
-pub fn is_symmetric(matrices: &[Vec<Int>], evidence: &mut Evidence) -> bool {
-    let holds = |cells: &Vec<Int>, side: usize| {
+pub fn is_symmetric<T: Ord>(matrices: &[Vec<T>], evidence: &mut Evidence) -> bool {
+    let holds = |cells: &Vec<T>, side: usize| {
         (0..cells.len()).all(|at| cells[at] == cells[at % side * side + at / side])
     };
     let pairs: usize = matrices
@@ -120,14 +131,13 @@ pub fn is_symmetric(matrices: &[Vec<Int>], evidence: &mut Evidence) -> bool {
     matrices.iter().all(|it| holds(it, it.len().isqrt())) && evidence.believes(0.8 * pairs as f64)
 }
 
-pub fn diagonal(matrices: &[Observed<'_>], evidence: &mut Evidence) -> Option<Int> {
-    let cells = matrices.iter().flat_map(|it| it.cells.iter().step_by(it.cells.len().isqrt() + 1));
-    let count = cells.clone().count();
-    let zeros = tokens(matrices).filter(|it| it.text == "0").count()
-        - count.min(tokens(matrices).filter(|it| it.text == "0").count());
-    let chance = (zeros as f64 + 1.0) / (tokens(matrices).count() - count + 2) as f64;
-    (cells.into_iter().all(|it| it.text == "0") && evidence.believes(-chance.log2() * count as f64))
-        .then_some(0)
+/// Whether square matrices have this value all along their diagonals.
+pub fn has_diagonal<T: PartialEq>(matrices: &[Vec<T>], value: T, evidence: &mut Evidence) -> bool {
+    let mut cells = matrices.iter().flat_map(|it| it.iter().step_by(it.len().isqrt() + 1));
+    let (all, count) = (matrices.iter().flatten(), cells.clone().count());
+    let others = all.clone().filter(|&it| *it == value).count().saturating_sub(count);
+    let chance = (others + 1) as f64 / (all.count() - count + 2) as f64;
+    cells.all(|it| *it == value) && evidence.believes(-chance.log2() * count as f64)
 }
 
 /// The values that every grid has equally often and seldom, as it does a start or a goal.

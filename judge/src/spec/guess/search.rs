@@ -426,6 +426,10 @@ fn counts(scope: &[Use]) -> Vec<(Count, f64)> {
         for &other in latest.iter().filter(|&&other| other >= at) {
             all.push((Count::Product(at, other), cost(at) + cost(other) + 4.0));
             all.extend((other > at).then(|| (Count::Sum(at, other), cost(at) + cost(other) + 3.0)));
+            // The rows of a triangle that narrows.
+            let narrowing =
+                [0, 1].map(|plus| (Count::Difference(at, other, plus), cost(other) + 1.0));
+            all.extend(narrowing.into_iter().filter(|_| other > at && scope[other] == Use::Round));
         }
     }
     all

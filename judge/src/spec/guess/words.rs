@@ -7,7 +7,7 @@ use super::{
     layout::Count,
     observed::{Evidence, Observed, Value, different, runs, tokens},
     ranges::round_up,
-    rules::{corners, rare},
+    rules::{corners, has_diagonal, is_symmetric, rare},
 };
 use crate::spec::Int;
 
@@ -261,6 +261,17 @@ pub fn grid(
         .iter()
         .map(|grid| grid.cells.iter().flat_map(|row| row.text.chars()).collect())
         .collect();
+    let is_square = sizes[0] == sizes[1] && seen.len() == 2;
+    if is_square && is_symmetric(&cells, evidence) {
+        field.rules.push("symmetric".to_owned());
+    }
+    // Who knows whom, where no one is their own friend.
+    if let Some(&no) = seen.iter().find(|&&it| is_square && "0N".contains(it))
+        && has_diagonal(&cells, no, evidence)
+    {
+        field.pins.push(format!("[r][r] = \"{no}\""));
+        return Some(field);
+    }
     let is_free = |(_, mark): &(String, char)| is_map && ".01".contains(*mark);
     field.pins.extend(
         corners(&cells, sizes, evidence)
