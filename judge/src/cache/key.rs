@@ -15,7 +15,7 @@ impl Key {
     pub fn of<T: Serialize>(inputs: &T) -> Self {
         let everything = (env!("CARGO_PKG_VERSION"), std::any::type_name::<T>(), inputs);
         let bytes =
-            postcard::to_stdvec(&everything).expect("keys hold no paths and no lazy sequences");
+            postcard::to_vec(&everything).expect("keys hold no paths and no lazy sequences");
         Self::of_bytes(&bytes)
     }
 

@@ -135,9 +135,9 @@ impl<'a> Texts<'a> {
 fn common_token_bytes(rules: &Rules, expected: &[u8], actual: &[u8]) -> usize {
     // A piece at a time, and with no early exit inside a piece, so that it is vectorised.
     const PIECE: usize = 128;
-    let pieces = expected.chunks_exact(PIECE).zip(actual.chunks_exact(PIECE));
+    let pieces = expected.as_chunks::<PIECE>().0.iter().zip(actual.as_chunks::<PIECE>().0);
     let unbroken = |piece: &[u8]| piece.iter().fold(true, |all, &byte| all & (byte > b' '));
-    let bulk = PIECE * pieces.take_while(|(a, b)| a == b && unbroken(a)).count();
+    let bulk = PIECE * pieces.take_while(|(a, b)| a == b && unbroken(*a)).count();
     let same = |(&a, b): (&u8, &u8)| {
         !is_space(a) && (a == *b || (rules.ignore_case && a.eq_ignore_ascii_case(b)))
     };

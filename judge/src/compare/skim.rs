@@ -90,7 +90,7 @@ fn common_prefix(left: &[u8], right: &[u8]) -> usize {
         }
         length += 8;
         if length == 32 {
-            let [a, b] = [left, right].map(|bytes| bytes[length..].chunks_exact(BLOCK));
+            let [a, b] = [left, right].map(|bytes| bytes[length..].as_chunks::<BLOCK>().0.iter());
             length += BLOCK * a.zip(b).take_while(|(a, b)| a == b).count();
         }
     }

@@ -68,7 +68,8 @@ pub fn send(
     message: &impl Serialize,
     files: &[BorrowedFd<'_>],
 ) -> io::Result<()> {
-    let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+    let mut frame = vec![0; 4];
+    postcard::to_extend(message, &mut frame).map_err(io::Error::other)?;
     let length = frame.len() as u32 - 4;
     frame[..4].copy_from_slice(&length.to_ne_bytes());
     let sent = send_bytes(socket.as_fd(), &frame, files)?;

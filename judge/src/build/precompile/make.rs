@@ -78,7 +78,7 @@ impl HeaderRequest {
 
     pub fn fill_in_background(&self) -> Result<()> {
         let mut request = spool()?;
-        request.write_all(&postcard::to_stdvec(self)?)?;
+        request.write_all(&postcard::to_vec(self)?)?;
         request.rewind()?;
         // Whoever started the judge may be waiting for a pipe to close.
         keep_descriptors_from_children();

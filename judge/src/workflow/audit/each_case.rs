@@ -90,8 +90,7 @@ pub fn summarise(
     let is_serious = |(_, (severity, _)): &&(_, (Severity, _))| *severity > Severity::Note;
     let named = flaws.iter().filter(is_serious).count().clamp(1, NAMED_CASES);
     let finding = |(case, (severity, message)): &(&Case, (Severity, String))| Finding {
-        file: Some(case.input.display().to_string())
-            .filter(|_| !set.generated.0.contains_key(&case.name)),
+        file: (!set.generated.0.contains_key(&case.name)).then(|| case.input.display().to_string()),
         ..Finding::new(check, *severity, format!("case {} {message}", case.name))
     };
     let rest = flaws.get(named).map(|(_, (severity, _))| {
