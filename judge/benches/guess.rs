@@ -6,7 +6,7 @@ use std::{
     env, fs,
     num::NonZero,
     path::{Path, PathBuf},
-    process::Command,
+    process::{Command, ExitCode},
     time::{Duration, Instant},
 };
 
@@ -42,16 +42,15 @@ const SLIPS: [(&str, &str); 14] = [
 ];
 const SLIPS_TRIED: usize = 5;
 
-fn main() -> Result<()> {
+fn main() -> Result<ExitCode> {
     // The engine starts its own executable, to launch programs and to precompile.
     if env::args().nth(1).is_some_and(|role| role.starts_with("__")) {
-        judge::cli::main();
-        return Ok(());
+        return Ok(judge::cli::main());
     }
     let words: Vec<_> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let [checkout, measure, skip, count] = &words[..] else {
         println!("usage: cargo bench --bench guess -- CHECKOUT inputs|bugs SKIP COUNT");
-        return Ok(());
+        return Ok(ExitCode::SUCCESS);
     };
     let folders =
         problems(Path::new(checkout))?.into_iter().skip(skip.parse()?).take(count.parse()?);
@@ -65,10 +64,11 @@ fn main() -> Result<()> {
         Box::new(|| Ok(())),
     )?;
     match measure.as_str() {
-        "inputs" => inputs(engine.worker(), &problems),
-        "bugs" => bugs(engine.worker(), &problems),
+        "inputs" => inputs(engine.worker(), &problems)?,
+        "bugs" => bugs(engine.worker(), &problems)?,
         _ => bail!("measure `inputs` or `bugs`"),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Those with a sample and a validator, in a fixed random order.

@@ -63,7 +63,7 @@ fn unpack_within(
     let root = content.with_file_name(staging.path().file_name().unwrap_or_default());
     fs::rename(&top, &root)?;
     for link in links {
-        let inner = link.strip_prefix(&top).unwrap_or(&link);
+        let inner = link.trim_prefix(&top);
         ensure!(
             root.join(inner).canonicalize().is_ok_and(|real| real.starts_with(&root)),
             "{} is a link to something that is not in the package",

@@ -37,7 +37,7 @@ pub fn from_here(real: &Path) -> PathBuf {
         Some(up.chain(real.strip_prefix(base).ok()?).collect::<PathBuf>())
     });
     match relative {
-        Some(path) if path.as_os_str().is_empty() => PathBuf::from("."),
+        Some(path) if path.is_empty() => PathBuf::from("."),
         Some(path) => path,
         None => real.to_owned(),
     }
@@ -45,7 +45,7 @@ pub fn from_here(real: &Path) -> PathBuf {
 
 /// Without a leading `./`.
 pub fn plain(path: &Path) -> &Path {
-    path.strip_prefix(".").ok().filter(|rest| !rest.as_os_str().is_empty()).unwrap_or(path)
+    path.strip_prefix(".").ok().filter(|rest| !rest.is_empty()).unwrap_or(path)
 }
 
 /// With its folder resolved, whether or not the file exists.

@@ -77,7 +77,7 @@ fn without_crlf(mut reader: impl BufRead, writer: &mut impl Write) -> io::Result
             (b'\r', _) => writer.write_all(b"\r")?,
             _ => {}
         }
-        let body = chunk.strip_suffix(b"\r").unwrap_or(chunk);
+        let body = chunk.trim_suffix(b"\r");
         if memchr::memchr(b'\r', body).is_some() && body.contains_str("\r\n") {
             changed = true;
             writer.write_all(&body.replace("\r\n", "\n"))?;
@@ -109,7 +109,7 @@ pub fn read_document(path: &Path) -> Result<Vec<u8>> {
 
 /// [`read_document`] as a string.
 pub fn read_text(path: &Path) -> Result<String> {
-    Ok(String::from_utf8_lossy(&read_document(path)?).into_owned())
+    Ok(String::from_utf8_lossy_owned(read_document(path)?))
 }
 
 /// One line that is safe on a terminal and in XML: whatever is invalid, invisible or a control
@@ -162,8 +162,7 @@ pub fn some_of(names: &[impl AsRef<str>]) -> String {
 
 /// The end of a message about an unknown name; empty when there are no candidates.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
-    nearest(word, candidates)
-        .map_or_else(String::new, |nearest| format!("; did you mean `{nearest}`?"))
+    nearest(word, candidates).map_or_default(|nearest| format!("; did you mean `{nearest}`?"))
 }
 
 /// The candidate that `word` is most likely a slip for.

@@ -76,7 +76,7 @@ impl Invocation {
         let mut child = self.command(&[]).stdout(writer.try_clone()?).stderr(writer).spawn()?;
         let ((wanted, words), mut seen, mut last) = (&self.proof, 0, Vec::new());
         for line in BufReader::new(reader).split(b'\n') {
-            let line = String::from_utf8_lossy(&line?).into_owned();
+            let line = String::from_utf8_lossy_owned(line?);
             seen += usize::from(line.contains(words));
             last.push(line);
             if self.endless && seen == *wanted {

@@ -75,7 +75,7 @@ fn race(mut contenders: Vec<Contender>) -> Result<()> {
             Role::Floor => format!("judge takes {:.2}x as long", medians[0] / median),
         };
         let peak = (*median < 2.0).then(|| contender.peak_mib()).flatten();
-        let memory = peak.map(|peak| format!("{peak} MiB")).unwrap_or_default();
+        let memory = peak.map_or_default(|peak| format!("{peak} MiB"));
         println!("  {:24} {:9.1} ms {memory:>9}  {ratio}", contender.name, median * 1000.0);
     }
     Ok(())

@@ -78,7 +78,7 @@ impl<'a> Gatherer<'a> {
             true => self.whole_folder(path),
             false => vec![(self.name_beside(&grader)?, path.clone())],
         };
-        let overlay = self.overlay().map(|it| self.whole_folder(&it)).unwrap_or_default();
+        let overlay = self.overlay().map_or_default(|it| self.whole_folder(&it));
         let shows_files = self.source.brings_files && (is_folder || !overlay.is_empty());
 
         // Of two files with one name, the problem's wins.

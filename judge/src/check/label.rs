@@ -77,8 +77,7 @@ pub fn surprise(label: &Label, result: &SolutionResult) -> Option<Surprise> {
                 .cases_name
                 .as_ref()
                 .or(rule.cases.as_ref())
-                .map(|it| format!(" in {it}"))
-                .unwrap_or_default();
+                .map_or_default(|it| format!(" in {it}"));
             return match result.first_failure() {
                 None => about(
                     format!(

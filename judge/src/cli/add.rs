@@ -55,10 +55,7 @@ pub fn add(args: &Add) -> Result<Status> {
         diff.inspect(|diff| warn(report::render_diff(diff).trim_end()));
     })?;
     let [input, answer] = added.files.map(|file| shown(&file));
-    let by = added
-        .reference
-        .map(|name| format!(", {verb} by {}", safe_lines(&name)))
-        .unwrap_or_default();
+    let by = added.reference.map_or_default(|name| format!(", {verb} by {}", safe_lines(&name)));
     say(format!("{GOOD}added{GOOD:#} {input} and {answer}{by}"));
     let answer = compare::head(&added.answer[..], ANSWER_LINES)?;
     for line in &answer.lines {

@@ -44,10 +44,7 @@ pub fn generate(args: &Gen) -> Result<Status> {
 }
 
 fn show(problem: &str, Generated { cases, reference, findings, wrote_lock }: &Generated) {
-    let by = reference
-        .as_deref()
-        .map(|it| format!(", answered by {}", safe_lines(it)))
-        .unwrap_or_default();
+    let by = reference.as_deref().map_or_default(|it| format!(", answered by {}", safe_lines(it)));
     let written = if *wrote_lock { "; hashes written to generated.lock" } else { "" };
     say(format!("{BOLD}{problem}{BOLD:#}  {}{by}{written}", count(cases.len(), "generated case")));
     let listed =

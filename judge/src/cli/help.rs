@@ -35,7 +35,7 @@ mod tests {
             let name = command.get_name();
             assert!(super::GROUPS.iter().any(|(_, names)| names.contains(&name)), "{name}");
             for argument in command.get_arguments() {
-                let help = argument.get_help().map(ToString::to_string).unwrap_or_default();
+                let help = argument.get_help().map_or_default(ToString::to_string);
                 assert!(help.starts_with(|it| it != '['), "{name} {}", argument.get_id());
             }
         }

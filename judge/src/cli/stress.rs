@@ -182,7 +182,7 @@ fn describe(
     problem: &Problem,
 ) -> String {
     let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
-    let against = reference.map(|it| format!(" against {}", shown(&it.path))).unwrap_or_default();
+    let against = reference.map_or_default(|it| format!(" against {}", shown(&it.path)));
     let effort =
         format!("after {} in {}{against}", count(*runs, "round"), format_duration(*elapsed));
     let seed = |seed| format!(" {DIM}(seed {seed}){DIM:#}");

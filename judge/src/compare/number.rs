@@ -28,7 +28,7 @@ impl Tolerance {
         /// What two numbers differ by at most, if they share this many decimals.
         const BOUNDS: [f64; 10] = [1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9];
         let digits = |bytes: &[u8]| bytes.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let shared = expected[..common].strip_prefix(b"-").unwrap_or(&expected[..common]);
+        let shared = expected[..common].trim_prefix(b"-");
         // Six digits leave a double precise enough that parsing would say the same.
         let whole @ 1..=6 = digits(shared) else { return None };
         let decimals = shared[whole..]

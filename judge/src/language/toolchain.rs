@@ -48,7 +48,7 @@ impl Toolchain {
     pub fn version(&self) -> Option<String> {
         let output =
             question(&self.program, &self.version).envs(self.environment.clone()).output().ok()?;
-        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        let text = String::from_utf8_lossy_owned([output.stdout, output.stderr].concat());
         text.lines()
             .find(|line| line.contains(|c: char| c.is_ascii_digit()) && !line.contains("warning"))
             .map(str::to_owned)

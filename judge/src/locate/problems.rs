@@ -84,7 +84,7 @@ pub fn find(name: &Path) -> Result<PathBuf> {
 /// The problem that a solution belongs to, when the user names only the solution.
 pub fn find_for_solution(solution: &Path) -> Result<PathBuf> {
     let shown = solution.display();
-    let beside = match solution.parent().filter(|parent| !parent.as_os_str().is_empty()) {
+    let beside = match solution.parent().filter(|parent| !parent.is_empty()) {
         Some(parent) => parent,
         None => Path::new("."),
     };

@@ -48,7 +48,7 @@ impl Entry {
 
 impl Folder {
     pub fn open(root: &Path) -> Result<Self> {
-        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+        let root = if root.is_empty() { Path::new(".") } else { root };
         let real_root =
             root.canonicalize().with_context(|| format!("cannot open {}", root.display()))?;
         ensure!(real_root.is_dir(), "{} is a file, but a problem is a folder", root.display());
@@ -230,7 +230,7 @@ impl Folder {
 
     /// A checked path as the problem would name it.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.root).unwrap_or(path)
+        path.trim_prefix(&self.root)
     }
 }
 

@@ -211,7 +211,7 @@ fn answer_for(input: &Path, answer_extension: &str) -> PathBuf {
         let split = SPLIT_FOLDERS.iter().find(|(inputs, _)| folder.ends_with(inputs));
         if let Some(answers) = split.map(|it| folder.with_file_name(it.1)).filter(|it| it.is_dir())
         {
-            answer = answers.join(answer.strip_prefix(folder).unwrap_or(&answer));
+            answer = answers.join(answer.trim_prefix(folder));
             break;
         }
     }

@@ -211,7 +211,7 @@ impl<'a> Tally<'a> {
                 max_score: group.max,
                 passed,
                 cases,
-                message: unmet.map_or_else(String::new, |name| format!("requires {name}")),
+                message: unmet.map_or_default(|name| format!("requires {name}")),
             });
         }
         Ok(Earned { verdict, points, passed, cases })

@@ -151,7 +151,7 @@ fn ending(diff: &Diff, rest: &[Pair]) -> Option<Row> {
 fn changed_rows(diff: &Diff, (left, right): Pair, mind_line_ends: bool) -> Vec<Row> {
     let old_line = left.map(|index| &diff.expected.lines[index]);
     let new_line = right.map(|index| &diff.actual.lines[index]);
-    let [old, new] = [old_line, new_line].map(|line| line.map(text_of).unwrap_or_default());
+    let [old, new] = [old_line, new_line].map(|line| line.map_or_default(text_of));
     let (mut old_marks, mut new_marks) = (vec![false; old.len()], vec![false; new.len()]);
     if let (Some(old_line), Some(new_line), Some(right)) = (old_line, new_line, right) {
         let is_reported = line_number(&diff.actual, right) == Some(diff.line);

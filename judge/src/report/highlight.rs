@@ -91,7 +91,7 @@ pub fn drop_unseen(pairs: &mut Vec<Pair>, old_goes_on: bool, new_goes_on: bool) 
 
 /// Runs of spaces, the runs between them, and a final carriage return.
 pub fn tokens(line: &str) -> Vec<&str> {
-    let mut text = line.strip_suffix(r"\r").unwrap_or(line);
+    let mut text = line.trim_suffix(r"\r");
     let carriage_return = (text.len() < line.len()).then_some(r"\r");
     let mut tokens = Vec::new();
     while !text.is_empty() {

@@ -211,8 +211,7 @@ fn case_names<'a>(solutions: impl Iterator<Item = &'a SolutionResult> + Clone) -
 
 fn row(result: &SolutionResult, popover: Option<usize>, cells: Vec<Cell>) -> Row {
     let (style, word) = solution::outcome(result);
-    let label =
-        result.label.as_ref().map(|label| format!(", labelled {label}")).unwrap_or_default();
+    let label = result.label.as_ref().map_or_default(|label| format!(", labelled {label}"));
     let mut standing = vec![
         Line::styled(style, format!("{word} "))
             .and(BOLD, if result.skipped { "" } else { result.verdict.code() })

@@ -34,7 +34,7 @@ impl Row {
 
 /// Writes the rows behind a margin, scrolled sideways so that the first highlight is in view.
 pub fn listing(page: &mut Page, rows: Vec<Row>) {
-    let number = |row: &Row| row.number.map(|number| number.to_string()).unwrap_or_default();
+    let number = |row: &Row| row.number.map_or_default(|number| number.to_string());
     let digits = rows.iter().map(|row| number(row).len()).max().unwrap_or(0).max(2);
     let room = page.room().saturating_sub(digits + 5);
     let first_highlight = rows.iter().find_map(|row| {

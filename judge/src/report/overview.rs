@@ -112,7 +112,7 @@ fn table_row(solution: &SolutionResult) -> Vec<Line> {
     let (style, word) = solution::outcome(solution);
     let label = solution.label.as_deref().unwrap_or_default();
     // The label is in the next column, so the folder that is named after it adds nothing.
-    let name = solution.solution.strip_prefix("submissions/").unwrap_or(&solution.solution);
+    let name = solution.solution.trim_prefix("submissions/");
     let name = name.strip_prefix(label).and_then(|rest| rest.strip_prefix('/')).unwrap_or(name);
     let slowest = figures::slowest(solution);
     let share = slowest.and_then(|case| figures::time_share(solution, case));
@@ -133,7 +133,7 @@ fn table_row(solution: &SolutionResult) -> Vec<Line> {
         Line::styled(DIM, label),
         verdict,
         Line::plain(figures::total_score(solution).unwrap_or_default()),
-        Line::plain(slowest.map(figures::case_time).unwrap_or_default()),
+        Line::plain(slowest.map_or_default(figures::case_time)),
         Line::styled(if is_near { WARNING } else { PLAIN }, share.unwrap_or_default()),
         Line::styled(WARNING, if is_near { "near limit " } else { "" }).and(DIM, cached),
     ]

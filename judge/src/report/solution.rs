@@ -209,8 +209,7 @@ pub fn usage(page: &mut Page, solution: &SolutionResult) {
     };
     let figure =
         |title, used: String, limit: String, percent: Option<String>, case: &CaseResult| {
-            let share =
-                percent.map(|percent| format!(" of {limit} ({percent})")).unwrap_or_default();
+            let share = percent.map_or_default(|percent| format!(" of {limit} ({percent})"));
             Line::styled(DIM, title).and(PLAIN, used).and(DIM, format!("{share} on {}", case.name))
         };
     let (time_limit, memory_limit) = (solution.time_limit_ms, solution.memory_limit_kib);

@@ -17,11 +17,11 @@ pub fn write(results: &Results, output: &mut dyn Write) -> io::Result<()> {
             text(&result.problem),
             text(&result.solution),
             result.verdict.code().to_owned(),
-            result.score.map(figures::number).unwrap_or_default(),
+            result.score.map_or_default(figures::number),
             passed.to_string(),
             result.cases.len().saturating_add(result.cases_not_run).to_string(),
-            figures::slowest(result).map(|it| figures::number(it.cpu_ms)).unwrap_or_default(),
-            figures::largest(result).map(|it| it.memory_kib.to_string()).unwrap_or_default(),
+            figures::slowest(result).map_or_default(|it| figures::number(it.cpu_ms)),
+            figures::largest(result).map_or_default(|it| it.memory_kib.to_string()),
         ])?;
     }
     rows.flush()

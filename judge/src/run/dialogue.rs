@@ -61,11 +61,7 @@ impl Dialogue {
     pub fn into_turns(self) -> Vec<Turn> {
         let turn = |Line { speaker, number, bytes, .. }| {
             let cut = if bytes.len() == BYTES_KEPT_OF_A_TURN { "…" } else { "" };
-            Turn {
-                speaker,
-                number,
-                text: text::visible(bytes.strip_suffix(b"\n").unwrap_or(&bytes)) + cut,
-            }
+            Turn { speaker, number, text: text::visible(bytes.trim_suffix(b"\n")) + cut }
         };
         locked(&self.0).drain(..).map(turn).collect()
     }

@@ -267,7 +267,7 @@ impl Running<'_> {
             killed: self.killed,
             idle: self.idle,
             wrote_files: stored > 0,
-            blocked: self.launcher.supervisor.as_ref().map(|it| it.blocked()).unwrap_or_default(),
+            blocked: self.launcher.supervisor.as_ref().map_or_default(|it| it.blocked()),
             stderr_head: std::mem::take(&mut self.stderr.head),
             stderr_tail: std::mem::take(&mut self.stderr.tail),
             stderr_bytes: self.stderr.bytes,

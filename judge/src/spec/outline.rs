@@ -54,7 +54,7 @@ impl Outline {
     /// About as large as the other, with values that lie about where its do.
     pub fn is_like(&self, other: &Self) -> bool {
         let is_alike = |(id, theirs): (&FieldId, &Tally)| {
-            let own = self.fields.get(id).map(Tally::shares).unwrap_or_default();
+            let own = self.fields.get(id).map_or_default(Tally::shares);
             own.iter().zip(theirs.shares()).all(|(a, b)| (a - b).abs() <= ALIKE)
         };
         self.values as f64 >= other.values as f64 * NEARLY_AS_LARGE

@@ -83,7 +83,7 @@ fn quote(token: &[u8]) -> String {
 
 /// The number scaled by ten to the power of `decimals`. One too large for any range saturates.
 fn number(token: &[u8], decimals: usize) -> Option<Int> {
-    let digits = token.strip_prefix(b"-").unwrap_or(token);
+    let digits = token.trim_prefix(b"-");
     let (whole, fraction) = match (decimals > 0).then(|| digits.split_once_str(".")).flatten() {
         Some((_, [])) => return None,
         Some(parts) => parts,

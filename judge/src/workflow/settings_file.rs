@@ -47,7 +47,7 @@ impl SettingsFile {
                 format!("shape = {}\nseed = {seed}\n", serde_json::json!(shape))
             }
             Maker::Program { source, args } => {
-                let program = source.path.strip_prefix(&problem.root).unwrap_or(&source.path);
+                let program = source.path.trim_prefix(&problem.root);
                 format!(
                     "program = {}\nargs = {}\n",
                     Value::from(&*program.to_string_lossy()),

@@ -313,7 +313,6 @@ pub fn default_solution(problem: &Problem, languages: &Languages) -> Result<Name
 }
 
 fn unlabelled(problem: &Problem, source: &Source) -> NamedSolution {
-    let name =
-        source.path.strip_prefix(&problem.root).unwrap_or(&source.path).display().to_string();
+    let name = source.path.trim_prefix(&problem.root).display().to_string();
     NamedSolution { name, source: source.clone(), label: None }
 }

@@ -49,8 +49,7 @@ fn hostile_output_stays_text_in_every_report() {
     output.exits(1).says(r"\xFF\x00\x1B[2J").never_says("\x1b").never_says("\0");
     let commands: Vec<_> =
         output.stdout.lines().filter(|line| line.trim_start().starts_with("::")).collect();
-    assert!(
-        matches!(commands[..], [only] if only.starts_with("::error file=a.sh")),
+    std::assert_matches!(commands[..], [only] if only.starts_with("::error file=a.sh"),
         "{commands:?}"
     );
     assert!(serde_json::from_str::<serde_json::Value>(&world.read("r.json")).is_ok());

@@ -212,7 +212,7 @@ impl World {
 impl Output {
     pub fn of(command: &mut Command) -> Self {
         let output = command.output().unwrap();
-        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy_owned(bytes);
         Self {
             status: output.status.code().unwrap_or(-1),
             stdout: text(output.stdout),

@@ -81,7 +81,10 @@ fn a_spec_makes_cases_and_its_mistakes_point_into_the_file() {
     let settings = "input = 'N: 1..9'\n[[generate]]\nname = 'r'\nshape = 'largest'\ncount = 2";
     let problem = package("", settings).load();
     assert!(problem.spec.unwrap().validate(b"10\n").is_err());
-    assert!(matches!(problem.recipes[1].maker, Maker::Spec { shape: Shape::Largest, seed: 2, .. }));
+    std::assert_matches!(
+        problem.recipes[1].maker,
+        Maker::Spec { shape: Shape::Largest, seed: 2, .. }
+    );
     for (spec, place) in [
         ("'''\nN: 1..9\nK: 1..M\n'''", "line 4, column 7"),
         ("'''N: 1..9\nK: 1..M'''", "line 3, column 7"),

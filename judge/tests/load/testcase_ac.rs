@@ -43,7 +43,7 @@ fn a_files_name_says_what_it_is() {
 #[test]
 fn a_problem_without_input_has_one_empty_case() {
     let problem = Package::of("correct.py").with("metadata.yaml", "outputOnly: true").load();
-    assert!(matches!(problem.recipes[0].maker, Maker::Empty));
+    std::assert_matches!(problem.recipes[0].maker, Maker::Empty);
 }
 
 #[test]

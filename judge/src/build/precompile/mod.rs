@@ -159,7 +159,7 @@ impl Compiler<'_> {
             || includes.clone().chain(reached.keys().copied()).filter(|it| !is_outside_project(it));
         let top = layout.working().ancestors().find(|top| places().all(|it| it.starts_with(top)));
         let top = top.unwrap_or(Path::new(""));
-        let moved = |place: &Path| place.strip_prefix(top).unwrap_or(place).to_owned();
+        let moved = |place: &Path| place.trim_prefix(top).to_owned();
 
         let mut snapshot = Snapshot::default();
         for (place, file) in &reached {

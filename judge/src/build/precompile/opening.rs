@@ -60,7 +60,7 @@ pub fn text_of(part: &[Directive]) -> Vec<u8> {
 }
 
 fn name(directive: &[u8]) -> &[u8] {
-    let rest = directive.strip_prefix(b"#").unwrap_or(directive).trim_ascii_start();
+    let rest = directive.trim_prefix(b"#").trim_ascii_start();
     &rest[..rest.iter().take_while(|it| it.is_ascii_alphabetic()).count()]
 }
 

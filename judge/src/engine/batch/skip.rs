@@ -35,8 +35,7 @@ impl<'a> SkipPolicy<'a> {
         options: BatchOptions,
     ) -> Self {
         let may_skip = label.is_some() && !options.all_cases;
-        let groups =
-            scoring.filter(|_| may_skip).map(Scoring::all_or_nothing_groups).unwrap_or_default();
+        let groups = scoring.filter(|_| may_skip).map_or_default(Scoring::all_or_nothing_groups);
         Self {
             label,
             // A score needs every case, and so does a verdict that comes from one.

@@ -69,10 +69,7 @@ impl Worker<'_> {
                 if let Some(cause) = self.engine.pool.with_runner(ask)? {
                     return Ok(Some(
                         cause
-                            + &group
-                                .last()
-                                .map(|it| format!(" (for the subtask {it})"))
-                                .unwrap_or_default(),
+                            + &group.last().map_or_default(|it| format!(" (for the subtask {it})")),
                     ));
                 }
             }

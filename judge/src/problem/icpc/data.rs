@@ -168,7 +168,7 @@ impl Package<'_> {
         let stated = settings.get("output_validator_args");
         // The legacy map is `{name: ..., flags: ...}`.
         let flags = stated.and_then(|it| if it.is_object() { it.get("flags") } else { Some(it) });
-        [self.settings.validator_flags.clone(), flags.map(yaml::words).unwrap_or_default()].concat()
+        [self.settings.validator_flags.clone(), flags.map_or_default(yaml::words)].concat()
     }
 
     fn with_settings(

@@ -20,7 +20,7 @@ impl GroupSettings {
     }
 
     pub fn words(&self, key: &str) -> Vec<String> {
-        self.get(key).map(words).unwrap_or_default()
+        self.get(key).map_or_default(words)
     }
 
     pub fn has_custom_grader(&self) -> bool {
@@ -49,6 +49,6 @@ impl GroupSettings {
         // The legacy map is `{name: ..., flags: ...}`.
         let is_named = by_name.get("name").is_none_or(|name| names.contains(&name.as_str()));
         let mut keys = names.into_iter().flatten().chain(is_named.then_some("flags"));
-        keys.find_map(|key| by_name.get(key)).map(words).unwrap_or_default()
+        keys.find_map(|key| by_name.get(key)).map_or_default(words)
     }
 }

@@ -135,7 +135,7 @@ fn modern_group(folder: &DataFolder, earlier: &mut Vec<String>) -> Result<Group>
         Some(other) => bail!("data/{name} has the unknown score_aggregation `{other}`"),
     };
     ensure!(combine != Combine::All || max.is_some(), "data/{name} needs a max_score");
-    let requires = stated("require_pass", "require_pass").map(words).unwrap_or_default();
+    let requires = stated("require_pass", "require_pass").map_or_default(words);
     for required in &requires {
         let known = required == "sample" || earlier.contains(required);
         ensure!(known, "data/{name} requires {required}, which is not an earlier group");

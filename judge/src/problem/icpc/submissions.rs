@@ -164,7 +164,7 @@ fn without_spaces(pattern: &str) -> String {
 /// An entry point is a file, or a class whose file is named after it.
 fn entry_file(program: &Path, entry: &str) -> Option<PathBuf> {
     let class = entry.replace('.', "/");
-    let kotlin = format!("{}.kt", class.strip_suffix("Kt").unwrap_or(&class));
+    let kotlin = format!("{}.kt", class.trim_suffix("Kt"));
     let files = [entry.to_owned(), format!("{class}.java"), kotlin].map(PathBuf::from);
     let inside = |file: &Path| file.components().all(|part| matches!(part, Component::Normal(_)));
     files.into_iter().find(|file| inside(file) && program.join(file).is_file())

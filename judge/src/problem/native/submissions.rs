@@ -66,7 +66,7 @@ fn by_folder(name: &str, max_score: Option<f64>) -> Option<Label> {
 }
 
 fn matching(pattern: &str, programs: &[Filed]) -> Result<Vec<usize>> {
-    let glob = Glob::new(pattern.strip_prefix("submissions/").unwrap_or(pattern))?;
+    let glob = Glob::new(pattern.trim_prefix("submissions/"))?;
     let matched: Vec<_> =
         (0..programs.len()).filter(|&at| glob.covers(&programs[at].name)).collect();
     ensure!(
@@ -79,7 +79,7 @@ fn matching(pattern: &str, programs: &[Filed]) -> Result<Vec<usize>> {
 
 /// `must` replaces what the folder promised, and `may` and `score` add to it.
 fn refine(folder: &str, before: Option<Label>, table: &LabelTable) -> Result<Label> {
-    let verdicts = |list: &Option<List<Verdict>>| list.clone().map(|it| it.0).unwrap_or_default();
+    let verdicts = |list: &Option<List<Verdict>>| list.clone().map_or_default(|it| it.0);
     let (must, may) = (verdicts(&table.must), verdicts(&table.may));
     ensure!(
         !must.iter().chain(&may).any(|verdict| matches!(verdict, Verdict::Je | Verdict::Na)),

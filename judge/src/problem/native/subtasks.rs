@@ -110,7 +110,7 @@ fn group(subtask: &Subtask, cases: &[&str], earlier: &[Subtask]) -> Result<Group
     let earlier = || earlier.iter().map(|subtask| subtask.name.get_ref().as_str());
     ensure!(earlier().all(|other| other != name), "there is already a subtask named {name}");
     ensure!(points.is_finite() && points >= 0.0, "the points of {name} must be 0 or more");
-    let requires = subtask.requires.clone().map(|list| list.0).unwrap_or_default();
+    let requires = subtask.requires.clone().map_or_default(|list| list.0);
     for required in &requires {
         ensure!(
             earlier().any(|other| other == required),

@@ -40,7 +40,7 @@ pub fn find(folder: &Folder, source: &Path) -> Result<Option<PathBuf>> {
     let is_its = |file: &str| {
         let stated = file.strip_suffix(".prob").and_then(|it| it.rsplit_once('_'));
         // Older versions start the name with a dot.
-        stated.is_some_and(|(stated, _)| name == stated.strip_prefix('.').unwrap_or(stated))
+        stated.is_some_and(|(stated, _)| name == stated.trim_prefix('.'))
     };
     let files = home.read_dir()?.flatten().filter(|it| is_its(&it.file_name().to_string_lossy()));
     let latest = files.max_by_key(|it| it.metadata().and_then(|it| it.modified()).ok());

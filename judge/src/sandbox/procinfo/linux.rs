@@ -95,7 +95,7 @@ fn threads(pid: i32) -> impl Iterator<Item = PathBuf> {
 
 /// Lossy, because a process chooses its own name, which may hold any bytes.
 fn read(path: PathBuf) -> Option<String> {
-    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
+    Some(String::from_utf8_lossy_owned(fs::read(path).ok()?))
 }
 
 /// The fields after the name.

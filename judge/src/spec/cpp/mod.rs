@@ -133,7 +133,7 @@ impl Writer<'_> {
                 writer.say("bool has_kind = false;");
             }
             writer.rounds(repeat);
-            let rules = repeat.graph.as_ref().map(|it| it.1).unwrap_or_default();
+            let rules = repeat.graph.as_ref().map_or_default(|it| it.1);
             writer.say_each([
                 (rules.connected, "graph.require_connected();"),
                 (rules.acyclic, "graph.require_acyclic();"),

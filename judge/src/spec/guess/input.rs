@@ -19,7 +19,7 @@ pub struct Input<'a> {
 
 impl<'a> Token<'a> {
     pub fn new(text: &'a str) -> Self {
-        let digits = text.strip_prefix('-').unwrap_or(text);
+        let digits = text.trim_prefix('-');
         let is_plain = digits.len() <= LONGEST_INTEGER
             && (text == "0" || digits.starts_with(|it| ('1'..='9').contains(&it)));
         Self { text, integer: text.parse().ok().filter(|_| is_plain) }

@@ -126,6 +126,6 @@ pub fn all<'p>(
 
 /// A bound that other rules keep out of reach is as good as the farthest that a shape goes.
 fn extents_of_shapes(worker: Worker<'_>, spec: &Spec) -> Result<Vec<Extents>> {
-    let extents = |shape| spec.generate(shape, 1).map(|it| spec.extents(&it)).unwrap_or_default();
+    let extents = |shape| spec.generate(shape, 1).map_or_default(|it| spec.extents(&it));
     worker.map(&SHAPES, |_, &shape| Ok(extents(shape)))
 }

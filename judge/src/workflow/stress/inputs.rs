@@ -43,7 +43,7 @@ pub struct Inputs<'a> {
 impl<'a> Inputs<'a> {
     pub fn new(worker: Worker<'_>, problem: &'a Problem, plan: &Plan) -> Result<Self> {
         let reference = plan.brute_force.as_ref().or(problem.reference.as_ref());
-        let constants = reference.map(constants_of).unwrap_or_default();
+        let constants = reference.map_or_default(constants_of);
         let clues = Clues { constants, answer_lines: answer_lines(problem) };
         let cases = small_inputs(problem, GUESSED_FROM)?;
         // A generator cannot be given bounds.
