@@ -15,7 +15,7 @@ jobs:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable
       - run: pipx run maturin build --manifest-path judge/Cargo.toml --release --strip --out dist
       - name: Judge a problem with what pip installs
@@ -24,7 +24,7 @@ jobs:
           "$RUNNER_TEMP/venv/bin/pip" install --no-index dist/*.whl
           "$RUNNER_TEMP/venv/bin/judge" run problems/tornado/tests problems/tornado/submissions/accepted/margin.c
           tar -czf "dist/judge-$(uname -m)-linux.tar.gz" LICENSE -C "$RUNNER_TEMP/venv/bin" judge
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.runner }}
           path: dist
@@ -35,7 +35,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --draft --verify-tag ./*

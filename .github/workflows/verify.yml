@@ -11,9 +11,9 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: rustup update stable && cargo install --locked --path judge --root "$RUNNER_TEMP/judge"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: judge
           path: ${{ runner.temp }}/judge/bin/judge
@@ -26,12 +26,12 @@ jobs:
       matrix:
         shard: [1, 2]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: actions/download-artifact@v8
         with:
           name: judge
           path: ${{ runner.temp }}
-      - uses: actions/cache@v4
+      - uses: actions/cache@v6
         with:
           path: ~/.cache/judge
           key: judge-${{ matrix.shard }}-${{ github.sha }}
@@ -42,7 +42,7 @@ jobs:
           chmod +x "$RUNNER_TEMP/judge"
           GITHUB_ACTIONS=false "$RUNNER_TEMP/judge" verify problems --exit-zero \
             --partition ${{ matrix.shard }}/${{ strategy.job-total }} --json shard-${{ matrix.shard }}.json
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: shard-${{ matrix.shard }}.json
@@ -51,12 +51,12 @@ jobs:
     needs: shard
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: chmod +x judge && ./judge report shard-*.json --html report.html --junit junit.xml
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: |
