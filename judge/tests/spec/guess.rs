@@ -21,9 +21,9 @@ const GUESSES: &str = r##"
 6/I 16/D -1/I 5/D 1/D 1/I 9/ => N: 1..10/repeat N:/  one of:/    "D", x: -10..10 except 0/
 3/7/3 8/8 1 0/ => N: 1..10/repeat N as i:/  a[i]: 0..10/
 4/7 31 5/12 8/40/ => N: 2..10/repeat N-1 as i:/  a[N-i]: 1..50/
-seungjae/3/1 8/2 2/4 7/ & baekjoononline/2/3 14/9 11/ => s[1..20]: "a-z"/N: 1..10/repeat N:/  x y: 1..|s| sorted
+sequence/3/4 7/1 8/2 2/ & onlinejudgeset/2/9 11/3 14/ => s[1..20]: "a-z"/N: 1..10/repeat N:/  x y: 1..|s| sorted
 3/NYN/YNY/NYN/ & 4/NYYN/YNNN/YNNY/NNYN/ => N: 1..10/g[N][N]: "NY" symmetric/g[r][r] = "N"/
-3/2 1 3/3 1 2/1 3 2/ => N: 1..10/repeat N:/  a[N]: permutation/
+5/2 1 3 5 4/3 5 1 4 2/1 4 3 2 5/5 4 1 2 3/4 2 5 3 1/ => N: 1..10/repeat N:/  a[N]: permutation/
 60/100/ & 64/65/ & 7/30/ => A: 1..100/B: A+1..100/
 "##;
 
