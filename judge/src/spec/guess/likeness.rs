@@ -44,7 +44,10 @@ impl<'a> Visitor<'a> for Likeness<'a> {
                 for (column, token) in self.columns[at].1.iter_mut().zip(tokens) {
                     // Long digits may be a string.
                     column[0] |= token.is_number() && token.text.len() < 4;
-                    column[1] |= !token.text.ends_with(|it: char| it.is_ascii_digit());
+                    column[1] |= !token.text.ends_with(|it: char| it.is_ascii_digit())
+                        || token
+                            .text
+                            .contains(|it: char| !it.is_ascii_digit() && !".-".contains(it));
                 }
             }
         }

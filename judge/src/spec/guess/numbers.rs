@@ -5,7 +5,10 @@ use super::{
     draft::{Field, Limit, Values},
     observed::{Evidence, Observed, Value, different, runs, tokens},
     ranges::{Place, follows_a_bound, lower_bound, range, reals, size_range, upper_bound},
-    rules::{corners, has_diagonal, is_symmetric, numbering, order, parity, primes, rare, sum},
+    rules::{
+        corners, has_diagonal, is_permutation, is_symmetric, numbering, order, parity, primes,
+        rare, sum,
+    },
 };
 use crate::spec::Int;
 
@@ -47,7 +50,7 @@ pub fn single(
     };
     let is_code = most <= 3
         && cells.len() > 2
-        && cells[0].round.is_some()
+        && (cells[0].round.is_some() || cells.len() > 5)
         && most < cells.len() as Int
         && evidence.width == Width::Narrow
         && !follows_a_bound(cells, place.scope, most);
@@ -121,6 +124,10 @@ pub fn array(
     let above = (sizes.len() == 1 && (!is_small_set || follows_a_bound(arrays, scope, most)))
         .then(|| upper_bound(arrays, max, place, evidence))
         .flatten();
+    let numbers_cells =
+        sizes.len() == 2 && rows.iter().all(|it| it.len() > 3 && is_permutation(it, 1));
+    let above = above
+        .or_else(|| numbers_cells.then(|| Limit::Written(format!("{}*{}", sizes[0], sizes[1]))));
     let mut field =
         Field::new(name, Values::Range(Limit::Number(min), above.unwrap_or(Limit::Number(max))));
     field.pins.extend(diagonal.map(|value| format!("[r][r] = {value}")));

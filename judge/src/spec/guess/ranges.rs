@@ -28,7 +28,7 @@ pub fn round_up(number: Int) -> Int {
 
 /// A round number if one is just above.
 fn near_round(number: Int) -> Int {
-    if number * 5 >= round_up(number) * 4 && number > 5 { round_up(number) } else { number }
+    if number * 10 >= round_up(number) * 9 && number > 5 { round_up(number) } else { number }
 }
 
 /// Enough for a product to overflow, then for a sum, and then for the value itself.

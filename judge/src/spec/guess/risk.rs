@@ -34,6 +34,8 @@ pub struct Risk {
     pub amount: f64,
     /// The greatest first, each such as `N is below 2`.
     pub reasons: Vec<String>,
+    /// The part of it that is not for how far sizes and values go.
+    pub apart_from_bounds: f64,
     /// A value goes past the cases and ends just past a round number. If no smaller one fails, the
     /// solution is most likely made for that number, as the statement says.
     pub is_just_past_a_bound: bool,
@@ -63,6 +65,7 @@ impl Baseline {
         let Some((syntax, shown, tape)) = read else {
             return Risk {
                 amount: f64::INFINITY,
+                apart_from_bounds: 0.0,
                 reasons: Vec::new(),
                 is_just_past_a_bound: false,
             };
@@ -102,7 +105,9 @@ impl Baseline {
             matches!(event, Event::JustOver(bound) if self.largest_size.is_none_or(|it| it < 2 * bound))
                 && new.iter().any(|it| it.column == column && matches!(it.event, Event::Over(_)))
         });
-        Risk { amount, reasons: reasons.collect(), is_just_past_a_bound }
+        let others = sorts.iter().filter(|it| !matches!(it.0[0].event, Event::Over(_)));
+        let apart_from_bounds = others.map(|it| it.1).sum();
+        Risk { amount, apart_from_bounds, reasons: reasons.collect(), is_just_past_a_bound }
     }
 
     fn events(&self, syntax: &Syntax) -> Events {
@@ -131,7 +136,7 @@ fn weight(column: Column, event: Event) -> f64 {
         (Event::Over(2_000_000_000), _) => 0.8,
         (Event::Under(..=1), _) => 0.5,
         (Event::Greater(other), false) if !other.is_size => 0.2,
-        (Event::Greater(_), false) | (Event::AtBorder(_), _) => 0.08,
+        (Event::Greater(_), false) | (Event::AtBorder(_) | Event::SeveralOf(_), _) => 0.08,
         (Event::Early(_) | Event::NotIn(Sequence::PowersOfTwo), _) => 0.05,
         (Event::RepeatedPair, _) => 0.04,
         (Event::Under(_) | Event::Over(10..), false) | (Event::Under(_), true) => 0.025,

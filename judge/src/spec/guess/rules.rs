@@ -88,7 +88,7 @@ pub fn order(rows: &[Vec<Int>], choices: Int, evidence: &mut Evidence) -> Vec<St
     rules
 }
 
-fn is_permutation(row: &[Int], least: Int) -> bool {
+pub fn is_permutation(row: &[Int], least: Int) -> bool {
     different(row.iter().copied()).into_iter().eq((least..).take(row.len()))
 }
 

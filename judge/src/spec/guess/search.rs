@@ -177,7 +177,8 @@ impl Search {
                 &[],
             ));
         }
-        if first.iter().filter(|it| it.is_number()).count() * 2 < first.len() {
+        let is_row = first.len() > 3 && first.iter().all(|it| it.text.len() == first[0].text.len());
+        if !is_row && first.iter().filter(|it| it.is_number()).count() * 2 < first.len() {
             longer.extend(self.add(partial, Node::Text, 7.5, &[]));
         }
         if depth > 0 && partial.nodes.is_empty() {
@@ -306,6 +307,12 @@ impl Search {
                         [Node::Line(0, Some(columns))],
                     ) => 0.3 * columns.uses().filter(|it| it < rows).count() as f64,
                     (Rounds::UntilSentinel, [Node::Kinds]) => 8.0,
+                    // Kinds would take in the lines after a block, and their number is mostly given as it is.
+                    (Rounds::Counted(count), [Node::Kinds])
+                        if !matches!(count, Count::Linear(_, 1, ..=0)) =>
+                    {
+                        5.0
+                    }
                     // A sentinel of several values stands in for the line that starts a round.
                     (Rounds::UntilSentinel, [Node::Line(singles, None), ..])
                         if sentinel.is_some_and(|it| it.len() > 1 && it.len() != *singles) =>

@@ -32,7 +32,8 @@ pub fn are_numbers(observed: &[Observed<'_>], scope: &[Value]) -> bool {
 pub fn are_choices(observed: &[Observed<'_>]) -> bool {
     let (words, count) = (different(tokens(observed).map(|it| it.text)), tokens(observed).count());
     let is_word = |it: &&str| {
-        different(it.bytes()).len() > 2 && it.bytes().all(|it| it.is_ascii_alphabetic())
+        different(it.bytes()).len() > 2
+            && it.bytes().all(|it| it.is_ascii_alphabetic() || b"-_".contains(&it))
     };
     let has_form = |it: &&str| {
         it.contains(|it: char| it.is_ascii_alphanumeric())
@@ -249,7 +250,8 @@ pub fn grid(
 ) -> Option<Field> {
     let (seen, values) = alphabet(&tokens(grids).map(|it| it.text).collect::<String>(), evidence)?;
     let mut field = Field::new(format!("{name}[{}][{}]", sizes[0], sizes[1]), values);
-    let is_map = seen.len() <= 7 || seen.iter().any(|it| !it.is_ascii_alphanumeric());
+    let is_map = seen.len() <= 7
+        || !seen.iter().all(char::is_ascii_alphabetic) && !seen.iter().all(char::is_ascii_digit);
     let marks: Vec<_> = seen.iter().copied().filter(|_| is_map && seen.len() > 2).collect();
     let cells = grids.iter().map(|grid| grid.cells.iter().flat_map(|row| row.text.chars()));
     field.rules.extend(

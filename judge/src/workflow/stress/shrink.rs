@@ -121,16 +121,23 @@ impl StressContext<'_> {
         trials: &Mutex<Trials>,
     ) -> Result<(Option<Failure>, bool)> {
         let (began, mut best, mut finished) = (Instant::now(), None::<Failure>, true);
-        let mut least_risk = f64::INFINITY;
+        // Two figures, so that what smaller values save is not spent on a zero or a repeat.
+        let mut least_risk = (f64::INFINITY, f64::INFINITY);
         let mut oracle = |candidates: &[Vec<u8>]| {
             let so_far = best.as_ref().unwrap_or(found);
-            let risk = |input| self.inputs.risk(input).map_or(0.0, |it| it.amount);
-            least_risk = risk(&so_far.input).min(least_risk);
+            let risk = |input| {
+                self.inputs.risk(input).map_or_default(|it| (it.amount, it.apart_from_bounds))
+            };
+            let now = risk(&so_far.input);
+            least_risk = (now.0.min(least_risk.0), now.1.min(least_risk.1));
             let size = Bytes(so_far.input.len() as u64);
             worker.announce(&format!("found {}; shrinking, now {size}", found.result.verdict));
             let tried = (began.elapsed() < budget).then(|| {
                 worker.first_in_order(candidates.len(), |worker, at| {
-                    if risk(&candidates[at]) > least_risk + RISK_FOR_SMALLER {
+                    let own = risk(&candidates[at]);
+                    if own.0 > least_risk.0 + RISK_FOR_SMALLER
+                        || own.1 > least_risk.1 + RISK_FOR_SMALLER
+                    {
                         return Ok(None);
                     }
                     self.try_smaller(worker, solution, so_far, &candidates[at], trials)
