@@ -8,6 +8,9 @@ use super::{
 };
 use crate::spec::Int;
 
+/// The narrowest guess need not go below a size as small as this.
+pub const SMALL_SIZE: Int = 12;
+
 /// Where a single value stands, and what it is for.
 #[derive(Clone, Copy)]
 pub struct Place<'a> {
@@ -41,8 +44,9 @@ fn wide_values(evidence: &Evidence) -> Int {
 }
 
 pub fn size_range(least: Int, most: Int, place: Place<'_>, evidence: &Evidence) -> (Int, Int) {
+    let narrow = if evidence.least_range == 0 { SMALL_SIZE } else { 5 };
     let floor = if place.has_tree || place.count.is_none() { 2 } else { 1 };
-    let min = least.min(evidence.by_width([5, floor, floor]));
+    let min = least.min(evidence.by_width([narrow, floor, floor]));
     let usual = round_up(most.max(10));
     let unknown = if evidence.width == Width::Widest { 1000 } else { 100 };
     let wide = evidence.largest_size.unwrap_or(unknown).max(usual);
