@@ -46,7 +46,8 @@ pub fn generate(worker: Worker<'_>, problem: &Problem, accept: bool) -> Result<G
     let lock = Lock::of(problem)?;
     let is_generated = |name: &str| problem.recipes.iter().any(|it| it.name == name);
     worker.build_all(Prepared::build_requests(problem, &is_generated))?;
-    let (judge, set) = (worker.case_judge(problem)?, worker.make_cases(problem, &is_generated)?);
+    let (judge, set) =
+        (worker.case_judge(problem)?, worker.make_cases(problem, &lock, &is_generated)?);
     let mut findings = [set.findings.clone(), audit::inputs(worker, problem, &set)?].concat();
     findings.retain(|finding| finding.severity >= Severity::Failed);
 

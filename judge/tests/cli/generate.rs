@@ -64,6 +64,19 @@ fn a_change_is_caught_until_it_is_accepted() {
 }
 
 #[test]
+fn a_new_accepted_submission_that_comes_first_changes_no_pinned_answer() {
+    let world = generating();
+    world.judge("gen p").exits(0);
+    let (pinned, first) = (world.read("p/generated.lock"), "p/submissions/accepted/0.sh");
+    world.write(first, "read a b; echo \"$((a + b)) \"").judge("verify p").exits(0);
+    world.judge("gen p").exits(0);
+    assert_eq!(world.read("p/generated.lock"), pinned);
+    for (script, verdict) in [("echo 0", Wa), ("exit 1", Re)] {
+        world.write(first, script).expect(&format!("p {first} --case made"), verdict);
+    }
+}
+
+#[test]
 fn a_bad_generator_pins_nothing() {
     let world = generating();
     world.write("p/gen.sh", "echo 0 0").judge("gen p").exits(2).says("case made is not valid");

@@ -5,13 +5,14 @@ use std::{fs, path::PathBuf};
 use anyhow::{Context, Result, bail};
 use serde::Serialize;
 
-use super::{Reference, lock::CaseHashes};
+use super::{Lock, Reference, lock::CaseHashes};
 use crate::{
     build::BuildRequest,
     cache::Key,
+    cancel::split_cancelled,
     engine::{Fingerprint, Worker, judge_key},
     model::Limits,
-    problem::{Bounds, Case, Maker, Problem, Recipe},
+    problem::{Bounds, Case, Maker, Problem, Recipe, Source},
     run::contents,
     spec::{Shape, Spec},
 };
@@ -37,6 +38,7 @@ impl Worker<'_> {
         self,
         problem: &Problem,
         Recipe { name, maker, bounds, answer }: &Recipe,
+        lock: &Lock,
     ) -> Result<(Case, CaseHashes)> {
         let spec = problem.spec.as_ref().map(Spec::text);
         let mut inputs =
@@ -64,14 +66,45 @@ impl Worker<'_> {
         let mut case = problem.with_points(case);
         let answer = match answer {
             Some(stated) => Some(Key::of_file(stated)?),
-            None => self.add_answer(problem, &mut case)?,
+            None => {
+                let pinned =
+                    lock.0.get(name).filter(|it| it.input == input).and_then(|it| it.answer);
+                self.add_pinned_answer(problem, &mut case, pinned)?
+            }
         };
         Ok((case, CaseHashes { input, answer }))
     }
 
-    /// Gives a case the reference's answer, if there is one to be had, and returns its hash.
-    pub(super) fn add_answer(self, problem: &Problem, case: &mut Case) -> Result<Option<Key>> {
-        let reference = problem.has_answers().then(|| Reference::build(self, problem, None));
+    /// A new accepted submission may come first by name and print its answers differently. The one
+    /// that gave the pinned answer then goes on giving it.
+    fn add_pinned_answer(
+        self,
+        problem: &Problem,
+        case: &mut Case,
+        pinned: Option<Key>,
+    ) -> Result<Option<Key>> {
+        let unanswered = case.clone();
+        let own = split_cancelled(self.add_answer(problem, None, case))?;
+        let is_pinned = |it: &Result<Option<Key>>| it.as_ref().is_ok_and(|it| *it == pinned);
+        for source in problem.other_accepted.iter().filter(|_| pinned.is_some() && !is_pinned(&own))
+        {
+            let mut other = unanswered.clone();
+            if is_pinned(&split_cancelled(self.add_answer(problem, Some(source), &mut other))?) {
+                *case = other;
+                return Ok(pinned);
+            }
+        }
+        own
+    }
+
+    /// Gives a case the answer of `source` or else the reference, if there is one to be had, and returns its hash.
+    pub(super) fn add_answer(
+        self,
+        problem: &Problem,
+        source: Option<&Source>,
+        case: &mut Case,
+    ) -> Result<Option<Key>> {
+        let reference = problem.has_answers().then(|| Reference::build(self, problem, source));
         let Some(reference) = reference.transpose()?.flatten() else { return Ok(None) };
         let solution = &reference.solution;
         let key = Key::of(&GeneratedAnswer {

@@ -76,7 +76,7 @@ impl Worker<'_> {
     /// A case that no longer matches `generated.lock` is left out: neither version can be trusted.
     pub fn gather_cases(self, problem: &Problem, wanted: Wanted<'_>) -> Result<CaseSet> {
         let lock = Lock::of(problem)?;
-        let mut set = self.make_cases(problem, wanted)?;
+        let mut set = self.make_cases(problem, &lock, wanted)?;
         let made = set.list.len();
         set.list.retain(|case| lock.change(&set.generated, &case.name).is_none());
         set.missing += made - set.list.len();
@@ -84,17 +84,20 @@ impl Worker<'_> {
         Ok(set)
     }
 
-    /// The cases as they come out now, whatever `generated.lock` says.
-    pub fn make_cases(self, problem: &Problem, wanted: Wanted<'_>) -> Result<CaseSet> {
+    /// The cases as they come out now, whether or not they match the `lock`.
+    pub fn make_cases(self, problem: &Problem, lock: &Lock, wanted: Wanted<'_>) -> Result<CaseSet> {
         let stored: Vec<_> = problem.cases.iter().filter(|case| wanted(&case.name)).collect();
         let recipes: Vec<_> = problem.recipes.iter().filter(|it| wanted(&it.name)).collect();
         let stored = self.map(&stored, |worker, &case| {
             let mut case = case.clone();
-            let answered = case.answer.is_none().then(|| worker.add_answer(problem, &mut case));
+            let answered =
+                case.answer.is_none().then(|| worker.add_answer(problem, None, &mut case));
             split_cancelled(answered.transpose().map(|_| (case, None)))
         })?;
         let generated = self.map(&recipes, |worker, recipe| {
-            split_cancelled(worker.generate(problem, recipe).map(|(case, it)| (case, Some(it))))
+            split_cancelled(
+                worker.generate(problem, recipe, lock).map(|(case, it)| (case, Some(it))),
+            )
         })?;
 
         let (mut set, mut errors) = (CaseSet::default(), Vec::new());
