@@ -96,10 +96,16 @@ impl Spec {
                 Measure::Value(at) => (field.names[at].clone(), field.show(value)),
                 Measure::Length => (format!("the length of {}", field.names[0]), value.to_string()),
                 Measure::Total => (format!("the total of {}", field.names[0]), value.to_string()),
+                Measure::Count(of) => (
+                    format!("the number of {} in {}", field.show(of), field.names[0]),
+                    value.to_string(),
+                ),
             };
-            let is_relative = matches!(measure, Measure::Value(_))
-                && !field.is_size
-                && fixed_bound(field, is_upper).is_none();
+            let is_relative = match measure {
+                Measure::Value(_) => !field.is_size && fixed_bound(field, is_upper).is_none(),
+                Measure::Count(_) => true,
+                Measure::Length | Measure::Total => false,
+            };
             (End { field: id, name, is_upper }, Extent { farthest, shown, touches, is_relative })
         };
         Extents {
@@ -147,6 +153,8 @@ enum Measure {
     Value(usize),
     Length,
     Total,
+    /// Of this value, which a `with` rule counts.
+    Count(Int),
 }
 
 /// A field, and whether it is the upper end.
@@ -197,6 +205,10 @@ impl ValueSource for Measurer<'_> {
             for (at, values) in cells.chunks(each).enumerate() {
                 self.note_both(field.id, Measure::Value(at), values, (domain.min, domain.max));
             }
+        }
+        for &(value, min, max) in &domain.quotas {
+            let count = cells.iter().filter(|&&it| it == value).count() as Int;
+            self.note_both(field.id, Measure::Count(value), &[count], (min, max));
         }
         if let Dimensions::FreeRow(..) = field.layout {
             let (min, max) = domain.columns;

@@ -92,6 +92,15 @@ fn a_tree_needs_a_path_and_a_star_and_one_that_is_nearly_so_will_do() {
 }
 
 #[test]
+fn the_count_of_a_character_is_a_bound_too() {
+    let world = World::new();
+    world.write("p/problem.toml", "input = 's[6]: \"ab\" with 0..2 \"a\"'");
+    world.case("p", "sample", "bbbbbb\n", "1\n").write("p/submissions/accepted/a.sh", "echo 1");
+    saying(&holes(&world, "p"), "no case has the number of \"a\" in s at its upper bound");
+    assert!(holes(world.case("p", "two", "babbab\n", "1\n"), "p").is_empty());
+}
+
+#[test]
 fn every_language_with_rules_has_mutants_and_a_config_file_adds_rules() {
     let rust = "fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();\n\
                 println!(\"{}\", text.split_whitespace().skip(1).map(|it| it.parse::<i64>().unwrap()).sum::<i64>()); }";
