@@ -57,6 +57,14 @@ fn of_several_failures_the_one_most_like_the_cases_is_shown() {
 }
 
 #[test]
+fn a_value_stays_within_a_size_that_a_bound_has_lowered() {
+    let world = World::new();
+    world.write("1.in", "8 3\n5 1 9 4 4 7 2 8\n").write("1.out", "15\n");
+    world.write("slow.sh", "echo 15").write("a.sh", "read n k; ((k <= n)) && echo 15");
+    world.judge("stress a.sh --where '1 <= N <= 15' --runs 150 --seed 1").exits(0);
+}
+
+#[test]
 fn a_failure_far_from_the_cases_is_only_mentioned() {
     let world = with_sample();
     world.c("a.c", &summing("sum += x > 5000000000;"));

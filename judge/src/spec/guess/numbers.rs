@@ -4,9 +4,7 @@ use super::{
     Width,
     draft::{Field, Limit, Values},
     observed::{Evidence, Observed, Value, different, runs, tokens},
-    ranges::{
-        Place, SMALL_SIZE, follows_a_bound, lower_bound, range, reals, size_range, upper_bound,
-    },
+    ranges::{Place, follows_a_bound, lower_bound, range, reals, size_range, upper_bound},
     rules::{
         corners, has_diagonal, is_permutation, is_symmetric, numbering, order, parity, primes,
         rare, sum,
@@ -44,13 +42,6 @@ pub fn single(
     if let Some(at) = (place.line_start..place.scope.len()).find(is_twin) {
         let own = Limit::Written(place.scope[at].name.clone());
         return Some(Field::new(name, Values::Range(own.clone(), own)));
-    }
-    // One value shows nothing of its ties to others, and it may count something that the layout has missed.
-    let is_lone =
-        least == most && cells[0].round.is_none() && (most <= SMALL_SIZE || !place.is_size);
-    if is_lone && evidence.width == Width::Narrow && evidence.least_range == 0 {
-        let values = Values::Range(Limit::Number(most), Limit::Number(most));
-        return Some(Field { is_size: place.is_size, ..Field::new(name, values) });
     }
     let (min, max) = if place.is_size {
         size_range(least, most, place, evidence)

@@ -9,7 +9,7 @@ use super::{
 use crate::spec::Int;
 
 /// The narrowest guess need not go below a size as small as this.
-pub const SMALL_SIZE: Int = 12;
+const SMALL_SIZE: Int = 12;
 
 /// Where a single value stands, and what it is for.
 #[derive(Clone, Copy)]
