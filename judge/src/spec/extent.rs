@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     Bound, Int, Outline, Shape, Spec,
     expr::Expr,
+    fit::count_of,
     halt::Step,
     rng::Rng,
     style::{Sizes, Style},
@@ -207,8 +208,7 @@ impl ValueSource for Measurer<'_> {
             }
         }
         for &(value, min, max) in &domain.quotas {
-            let count = cells.iter().filter(|&&it| it == value).count() as Int;
-            self.note_both(field.id, Measure::Count(value), &[count], (min, max));
+            self.note_both(field.id, Measure::Count(value), &[count_of(cells, value)], (min, max));
         }
         if let Dimensions::FreeRow(..) = field.layout {
             let (min, max) = domain.columns;

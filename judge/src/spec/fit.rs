@@ -68,7 +68,7 @@ impl Domain {
             _ => None,
         };
         for &(value, min, max) in &self.quotas {
-            let found = cells.iter().filter(|&&cell| cell == value).count() as Int;
+            let found = count_of(cells, value);
             if let Some(allowed) = outside(found, min, max) {
                 return Some(format!("has {found} of {}, {allowed}", field.show(value)));
             }
@@ -159,8 +159,8 @@ impl Domain {
     fn meet_quotas(&self, cells: &mut [Int], rng: &mut Rng) {
         let quota = |value: Int| self.quotas.iter().find(|quota| quota.0 == value);
         let filler = (self.min..).find(|&value| quota(value).is_none()).unwrap_or_default();
-        let count = |value| cells.iter().filter(|&&cell| cell == value).count() as Int;
-        let mut counts: HashMap<_, _> = self.quotas.iter().map(|it| (it.0, count(it.0))).collect();
+        let mut counts: HashMap<_, _> =
+            self.quotas.iter().map(|it| (it.0, count_of(cells, it.0))).collect();
         let mut free: Vec<usize> = (0..cells.len()).filter(|&at| self.pin(at).is_none()).collect();
         rng.shuffle(&mut free);
         for &(value, min, max) in &self.quotas {
@@ -191,6 +191,10 @@ fn make_tree(parents: &mut [Int], lists_root: bool) {
             *parent = if parts.join((vertex, root)) { root as Int + 1 } else { 0 };
         }
     }
+}
+
+pub fn count_of(cells: &[Int], value: Int) -> Int {
+    cells.iter().filter(|&&cell| cell == value).count() as Int
 }
 
 fn sum_of(cells: &[Int]) -> Int {
